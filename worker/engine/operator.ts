@@ -2,6 +2,7 @@ import type { OperatorCommand } from "../../shared/conversation.ts";
 import type { Refusal } from "../../shared/protocol.ts";
 import { checkText, CLOSED } from "./accept.ts";
 import { addHistory } from "./agent/history.ts";
+import { withOperatorNote } from "./agent/notes.ts";
 import { noteOutsideInput } from "./failure.ts";
 import { append } from "./messages/send.ts";
 import { leaveTransfer } from "./nodes/transfer.ts";
@@ -29,7 +30,7 @@ export function operate(run: Run, command: OperatorCommand): Refusal | void {
   if (refusal) return refusal;
   const text = command.text.trim();
   append(run, "operator", { id: command.id, text, author: command.operator });
-  addHistory(run, { role: "assistant", text: `[A human colleague wrote:] ${text}` });
+  addHistory(run, { role: "assistant", text: withOperatorNote(text) });
   return undefined;
 }
 

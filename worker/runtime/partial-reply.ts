@@ -1,4 +1,5 @@
 import type { ServerFrame } from "../../shared/protocol.ts";
+import { NoteFilter } from "../engine/agent/notes.ts";
 
 export type Delta = Extract<ServerFrame, { type: "delta" }>;
 
@@ -10,6 +11,7 @@ export class PartialReply {
   readonly id: string;
   readonly #abort = new AbortController();
   readonly #send: (delta: Delta) => void;
+  #notes = new NoteFilter();
   #sent = "";
   #unsent = "";
   #timer: ReturnType<typeof setTimeout> | undefined;
@@ -28,8 +30,9 @@ export class PartialReply {
     return this.#sent;
   }
 
-  add(text: string): void {
-    if (this.signal.aborted) return;
+  add(piece: string): void {
+    const text = this.#notes.push(piece);
+    if (this.signal.aborted || text === "") return;
     this.#unsent += text;
     if (this.#sent !== "") this.#timer ??= setTimeout(() => this.#flush(), FRAME_MS);
     else if ((this.#unsent = this.#unsent.trimStart()) !== "") this.#flush();
@@ -38,6 +41,7 @@ export class PartialReply {
   restart(): void {
     const wasShown = this.#sent !== "";
     this.finish();
+    this.#notes = new NoteFilter();
     this.#sent = "";
     if (wasShown) this.#flush();
   }

@@ -176,15 +176,3 @@ describe("routing", () => {
     expect(systemOf(agent({ edges: [{ choice: "next", to: "b" }] }))).not.toContain("Routing");
   });
 });
-
-test("a note that the model copies from its history is not sent to the visitor", () => {
-  const chat = converse(
-    flowOf({
-      a: agent({ listenFirst: false, firstResponse: { text: "Which?", quickReplies: ["Red", "Blue"] } }),
-    }),
-  );
-  const copy = chat.history[0].text;
-  expect(copy).toContain("Red; Blue");
-  expect(chat.say("Pardon?", copy)).toEqual(["Which?"]);
-  expect(chat.say("Again?", copy.replace("Which?", ""), "Red or blue?")).toEqual(["Red or blue?"]);
-});

@@ -5,6 +5,7 @@ import { currentNode, type Run, trace } from "../run.ts";
 import type { Slot, Task } from "../state.ts";
 import { pick, writeAll } from "../variables.ts";
 import { CALLEE, collectOf, functionsAt, isOpen } from "./functions.ts";
+import { withoutNotes } from "./notes.ts";
 import { readRichMessage } from "./rich.ts";
 
 /** With 16 kB for each result, this keeps a reply's results well inside one row. */
@@ -52,6 +53,7 @@ export function readCalls(run: Run, calls: readonly FunctionCall[], mayLoad: (ur
         return problems.length > 0 ? `Not stored. ${problems.join(" ")}` : { result: "Stored." };
       }
       case "message": {
+        if (typeof args.text === "string") args.text = withoutNotes(args.text);
         const tasks = readRichMessage(run, args, {
           ...offered,
           collect: collectOf(currentNode(run)),

@@ -9,19 +9,16 @@ import type { Completion, Passage } from "../model.ts";
 import { doNext, type Run, trace } from "../run.ts";
 import type { Draft, ModelEffect, Task } from "../state.ts";
 import { endTurn } from "./hooks.ts";
+import { withoutNotes } from "./notes.ts";
 import { readCalls } from "./read-calls.ts";
 import { receiveRoute } from "./route.ts";
-
-/** The history notes what came with each message, and a model may copy such a note into its own. */
-const COPIED_NOTE = /^\[(?:Options|Cards|image|video|audio|file|form) shown: .*\]$/gm;
 
 function draftOf(run: Run, { id }: ModelEffect, text: string, passages: readonly Passage[] = []): Draft {
   const linked = passages.flatMap(({ url, title, document }) =>
     url ? [{ url, title: title ?? document }] : [],
   );
   const sources = [...new Map(linked.map((source) => [source.url, source])).values()];
-  const words = text.replace(COPIED_NOTE, "").trim();
-  const draft = render(run, { text: words }, { mayLoad: (url) => mayLoad(run, url, passages) });
+  const draft = render(run, { text: withoutNotes(text) }, { mayLoad: (url) => mayLoad(run, url, passages) });
   return { ...draft, id, sources: sources.length > 0 ? sources : undefined };
 }
 

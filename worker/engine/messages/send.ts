@@ -5,6 +5,7 @@ import { own } from "../../../shared/json.ts";
 import { LIMITS } from "../../../shared/limits.ts";
 import { invitesAnswer } from "../../../shared/waiting.ts";
 import { addHistory } from "../agent/history.ts";
+import { withNotes } from "../agent/notes.ts";
 import { addCall, takeOutcome } from "../calls.ts";
 import { known } from "../compile.ts";
 import { fail } from "../failure.ts";
@@ -33,24 +34,13 @@ function choicesIn({ quickReplies = [], attachment }: Draft): Choice[] {
   return [...quickReplies, ...buttons.filter((button) => "value" in button)];
 }
 
-/** What the model is told that the visitor saw. */
-function describe({ text, quickReplies, attachment }: Draft): string {
-  const parts = [text];
-  if (attachment?.type === "cards") {
-    const cards = attachment.cards.map((card) => [card.title, card.text].filter(Boolean).join(": "));
-    parts.push(`[Cards shown: ${cards.join("; ")}]`);
-  } else if (attachment) parts.push(`[${attachment.type} shown: ${attachment.title ?? "untitled"}]`);
-  if (quickReplies) parts.push(`[Options shown: ${quickReplies.map(({ label }) => label).join("; ")}]`);
-  return parts.filter(Boolean).join("\n");
-}
-
 /** Sends an agent's message, unless it is empty, and puts its buttons or form on offer. */
 export function deliver(run: Run, draft: Draft): void {
   const { state } = run;
   const { text, quickReplies, attachment, input } = draft;
   if (text.trim() === "" && !quickReplies && !attachment) return;
   const { id } = append(run, "agent", draft);
-  addHistory(run, { role: "assistant", text: describe(draft) });
+  addHistory(run, { role: "assistant", text: withNotes(draft) });
   state.turn.answered = true;
   state.visit.spoke = true;
   if (invitesAnswer({ quickReplies, attachment })) state.visit.invited = true;
