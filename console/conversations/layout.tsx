@@ -18,7 +18,7 @@ interface LayoutProps {
 export function TalkLayout({ title, level, actions, list, hint, pane }: LayoutProps) {
   const Heading = `h${level}` as const;
   return (
-    <div class={classes("talk", Boolean(pane) && "is-open")}>
+    <div class={classes("talk", Boolean(pane) && "is-open")} data-own-undo>
       <div class="talk-side">
         <div class="row talk-head">
           <Heading class="grow">{title}</Heading>

@@ -3,7 +3,7 @@ import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Desk } from "../inbox/desk.tsx";
 import { markRead } from "../inbox/feed.ts";
-import { ApiError } from "../lib/api.ts";
+import { hasStatus } from "../lib/api.ts";
 import { download } from "../lib/download.ts";
 import { formatJson } from "../lib/format.ts";
 import { navigate } from "../lib/router.ts";
@@ -72,7 +72,7 @@ export function ConversationPane({ id, back, withTrace, actions }: PaneProps) {
           />
         )}
       </div>
-      {live.error instanceof ApiError && live.error.status === 404 ? (
+      {hasStatus(live.error, 404) ? (
         <Empty icon={MessageSquareOff} tone="neutral" title="This conversation is gone">
           It has been erased, or the address is wrong.
         </Empty>

@@ -124,8 +124,8 @@ function useShortcuts(actions: Record<string, () => void>): void {
       if (!(event.ctrlKey || event.metaKey) || event.altKey) return;
       const action = actions[event.shiftKey ? event.key.toUpperCase() : event.key.toLowerCase()];
       // Text that is not part of the flow keeps the browser's own undo.
-      if (!action || (event.target instanceof Element && event.target.closest("dialog, [data-own-undo]")))
-        return;
+      const exempt = action === actions.s ? "dialog" : "dialog, [data-own-undo]";
+      if (!action || (event.target instanceof Element && event.target.closest(exempt))) return;
       event.preventDefault();
       action();
     }

@@ -2,17 +2,28 @@ import { readJson } from "../../shared/checks/json-text.ts";
 import { isObject, type JsonObject } from "../../shared/json.ts";
 import type { Saved } from "../../shared/api/flows.ts";
 import { keptDraft } from "../editor/state/kept-draft.ts";
-import { api, ApiError, apiPath } from "../lib/api.ts";
+import { api, apiPath, hasStatus } from "../lib/api.ts";
 import { BLANK } from "./templates.ts";
 
-export interface Imported {
+interface Imported {
   flow: JsonObject;
   notes: string[];
 }
 
-/** A Turnpike file as it is, or another product's as the server translates it. */
+/** Undefined where decoding or a repeated key would lose some of the file. */
+async function readWhole(file: File) {
+  const bytes = await file.arrayBuffer();
+  try {
+    const { value, problems } = readJson(new TextDecoder("utf-8", { fatal: true }).decode(bytes));
+    return problems.length === 0 ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A Turnpike file as it is. The server translates any other, or says what is wrong with it. */
 export async function importFile(file: File): Promise<Imported> {
-  const { value } = readJson(await file.text());
+  const value = await readWhole(file);
   if (isObject(value) && isObject(value.nodes) && "start" in value) return { flow: value, notes: [] };
   return api.post<Imported>("/import/flow", file, { headers: { "Content-Type": "application/json" } });
 }
@@ -30,9 +41,8 @@ export async function createFlow(id: string, name: string, source: object): Prom
     await put(document);
     keptDraft(id).clear();
   } catch (error) {
-    if (error instanceof ApiError && error.status === 412)
-      throw new Error(`A flow with the id ${id} exists already.`);
-    if (!(error instanceof ApiError) || error.status !== 422) throw error;
+    if (hasStatus(error, 412)) throw new Error(`A flow with the id ${id} exists already.`);
+    if (!hasStatus(error, 422)) throw error;
     const { version } = await put({ ...BLANK, name });
     keptDraft(id).write({ base: version, draft: { document } });
   }

@@ -6,6 +6,7 @@ import { messageOf } from "../lib/api.ts";
 import { kept } from "../lib/storage.ts";
 import { Button } from "../ui/button.tsx";
 import { Notice } from "../ui/display.tsx";
+import { toast } from "../ui/toast.tsx";
 
 /** The id changes with the text. So sending the same text again is one reply, even if the first try got through. */
 const DraftSchema = v.object({ id: v.string(), text: v.string() });
@@ -49,7 +50,8 @@ export function Composer({ conversation, autofocus, send, children }: ComposerPr
       write(typed.startsWith(draft.text) ? typed.slice(draft.text.length) : typed);
       setState({});
     } catch (error) {
-      setState({ error: messageOf(error) });
+      if (box.current) setState({ error: messageOf(error) });
+      else toast(`A reply was not sent. ${messageOf(error)}`, { tone: "danger" });
     }
   }
 

@@ -8,13 +8,13 @@ const PreferencesSchema = v.object({
   sound: v.boolean(),
   notify: v.boolean(),
 });
-export type Preferences = v.InferOutput<typeof PreferencesSchema>;
+type Preferences = v.InferOutput<typeof PreferencesSchema>;
 
 const stored = kept("operator", PreferencesSchema);
 const read = () => stored.read() ?? { sound: true, notify: false };
 
 export const preferences = createStore<Preferences>(read());
-stored.watch(() => preferences.set(read()), new AbortController().signal);
+stored.watch(() => preferences.set(read()));
 
 export function prefer(change: Partial<Preferences>): void {
   preferences.set({ ...preferences.get(), ...change });

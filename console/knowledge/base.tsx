@@ -1,7 +1,7 @@
 import { ArrowLeft, Trash2 } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import type { BaseInfo } from "../../shared/api/knowledge.ts";
-import { api, ApiError, apiPath } from "../lib/api.ts";
+import { api, apiPath, ignoreMissing } from "../lib/api.ts";
 import { plural } from "../lib/format.ts";
 import { href, navigate, useTitle } from "../lib/router.ts";
 import { useStore } from "../lib/store.ts";
@@ -24,11 +24,8 @@ export const sizeOf = ({ documents, chunks }: BaseInfo) =>
 async function readBase(base: string, signal: AbortSignal) {
   // The sources first: once they are done, the size is final.
   const sources = await readSources(base, signal);
-  const info = await api.get<BaseInfo>(apiPath`/knowledge/${base}`, { signal }).catch((error: unknown) => {
-    // A base exists from its first document.
-    if (error instanceof ApiError && error.status === 404) return undefined;
-    throw error;
-  });
+  // A base exists from its first document.
+  const info = await api.get<BaseInfo>(apiPath`/knowledge/${base}`, { signal }).catch(ignoreMissing);
   return { sources, info };
 }
 

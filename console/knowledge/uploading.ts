@@ -1,6 +1,6 @@
 import type { DocumentInfo, SavedDocument } from "../../shared/api/knowledge.ts";
 import type { Json } from "../../shared/json.ts";
-import { api, ApiError, apiPath, messageOf } from "../lib/api.ts";
+import { api, ApiError, apiPath, ignoreMissing, messageOf } from "../lib/api.ts";
 import { session } from "../lib/session.ts";
 import { createStore } from "../lib/store.ts";
 import { type Picked, refusalOf } from "./files.ts";
@@ -50,9 +50,7 @@ function put(path: string, { key, file }: Upload): Promise<SavedDocument> {
 
 async function send(upload: Upload): Promise<SavedDocument> {
   const path = apiPath`/knowledge/${upload.base}/documents/${upload.id}`;
-  const earlier = await api.get<DocumentInfo>(path, { query: { limit: 1 } }).catch((error: unknown) => {
-    if (!(error instanceof ApiError) || error.status !== 404) throw error;
-  });
+  const earlier = await api.get<DocumentInfo>(path, { query: { limit: 1 } }).catch(ignoreMissing);
   // A new version keeps the address that visitors are shown.
   return put(earlier?.url ? `${path}?url=${encodeURIComponent(earlier.url)}` : path, upload);
 }

@@ -17,6 +17,14 @@ export class ApiError extends Error {
   }
 }
 
+export const hasStatus = (error: unknown, status: number) =>
+  error instanceof ApiError && error.status === status;
+
+/** For `catch`: a 404 becomes undefined. */
+export function ignoreMissing(error: unknown): undefined {
+  if (!hasStatus(error, 404)) throw error;
+}
+
 export interface CallOptions {
   /** Undefined and empty values are left out. */
   query?: Record<string, string | number | boolean | undefined>;

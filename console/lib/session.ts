@@ -8,7 +8,13 @@ export type Session = v.InferOutput<typeof SessionSchema>;
 const forTab = kept("session", SessionSchema, sessionStorage);
 const forDevice = kept("session", SessionSchema);
 
-export const session = createStore(forTab.read() ?? forDevice.read());
+const read = () => forTab.read() ?? forDevice.read();
+
+export const session = createStore(read());
+// Signing out of the device signs out every tab that relied on it.
+forDevice.watch(() => {
+  if (!read()) session.set(undefined);
+});
 
 export function signIn(next: Session, remember: boolean): void {
   (remember ? forDevice : forTab).write(next);

@@ -13,7 +13,7 @@ export function kept<T>(name: string, schema: v.GenericSchema<unknown, T>, stora
     write: (value: T) => storage.setItem(keyOf(name), JSON.stringify(value)),
     clear: () => storage.removeItem(keyOf(name)),
     /** Hears of changes made by other tabs, until the signal aborts. */
-    watch(listener: () => void, signal: AbortSignal) {
+    watch(listener: () => void, signal?: AbortSignal) {
       addEventListener("storage", ({ key }) => key === keyOf(name) && listener(), { signal });
     },
   };

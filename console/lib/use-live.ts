@@ -1,5 +1,5 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
-import { ApiError } from "./api.ts";
+import { hasStatus } from "./api.ts";
 import type { Loaded } from "./use-load.ts";
 
 interface LiveOptions<T> {
@@ -45,7 +45,7 @@ export function useLive<T extends object>(
         if (!signal.aborted) setState({ run, data });
         return !isFinal?.(data);
       } catch (error) {
-        const isGone = error instanceof ApiError && error.status === 404;
+        const isGone = hasStatus(error, 404);
         if (isGone) data = undefined;
         if (!signal.aborted) setState({ run, data, error });
         return !isGone;
@@ -67,11 +67,17 @@ export function useLive<T extends object>(
         await woken;
         clearTimeout(timer);
       }
+      // No read will come, and an action that waits for one may yet have a failure to tell.
+      run.wake = () => run.waiters.splice(0).forEach((done) => done());
+      run.wake();
     }
 
     document.addEventListener("visibilitychange", () => document.hidden || run.wake(), { signal });
     void follow();
-    return () => life.abort();
+    return () => {
+      life.abort();
+      run.wake();
+    };
   }, [run]);
 
   function refresh() {

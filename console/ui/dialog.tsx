@@ -39,7 +39,13 @@ export function Dialog({ title, onClose, wide, action, children }: DialogProps) 
   }
 
   return (
-    <dialog ref={ref} class={classes("dialog", wide && "wide")} aria-labelledby={id} onCancel={onClose}>
+    <dialog
+      ref={ref}
+      class={classes("dialog", wide && "wide")}
+      aria-labelledby={id}
+      // A file picker inside it sends this event too.
+      onCancel={(event) => event.target === ref.current && onClose()}
+    >
       <form
         class="stack"
         onSubmit={(event) => {

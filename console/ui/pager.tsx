@@ -16,6 +16,8 @@ export function Pager({ label, after, next, onPage, words = ["Previous", "Next"]
   const cameFrom = useRef(new Map<string | undefined, string | undefined>()).current;
   if (after === undefined && next === undefined) return null;
   function goOn() {
+    // A second click, while the page before is still in view.
+    if (next === after) return;
     cameFrom.set(next, after);
     onPage(next);
   }

@@ -2,7 +2,17 @@ import type { NodeType } from "../../../shared/flow/node.ts";
 import type { JsonObject } from "../../../shared/json.ts";
 import { conform, type Fields } from "./shape.ts";
 import { summarizeMessage } from "./summary.ts";
-import { freeName, getAt, listOf, objectOf, setAt, textOf, unlessEmpty, withKey } from "./values.ts";
+import {
+  freeName,
+  getAt,
+  listOf,
+  objectOf,
+  setAt,
+  textOf,
+  unlessEmpty,
+  type Value,
+  withKey,
+} from "./values.ts";
 
 /** A flow, or a workflow tool: anything with `start` and `nodes`. */
 export type Graph = JsonObject;
@@ -16,9 +26,15 @@ export const edgesOf = (node: JsonObject) => listOf(node.edges).map(objectOf);
 /** How far a copy lies from its original, in pixels: enough to see both. */
 const COPY_OFFSET = 40;
 
+/** A card further out than this counts as unplaced: no browser draws it, and routing could not count its cells. */
+const FARTHEST = 1e7;
+
+const isCoordinate = (value: Value): value is number =>
+  typeof value === "number" && Math.abs(value) < FARTHEST;
+
 export function positionOf(node: JsonObject): Point | undefined {
   const { x, y } = objectOf(node.position);
-  return typeof x === "number" && typeof y === "number" ? { x, y } : undefined;
+  return isCoordinate(x) && isCoordinate(y) ? { x, y } : undefined;
 }
 
 export function moveNodes(graph: Graph, positions: Iterable<readonly [string, Point]>): Graph {

@@ -86,6 +86,7 @@ export function NameInput({ value, onChange, ...rest }: InputProps) {
   return (
     <Input
       {...rest}
+      data-own-undo={typed === undefined ? undefined : ""}
       value={typed ?? value}
       onChange={setTyped}
       onBlur={commit}

@@ -35,8 +35,12 @@ export function Versions({ path: [chosen] }: ScreenProps) {
       }
       return all;
     },
-    [base, pages],
+    [base],
   );
+  function showOlder() {
+    setPages(pages + 1);
+    history.reload();
+  }
 
   return (
     <Await loaded={history}>
@@ -68,7 +72,7 @@ export function Versions({ path: [chosen] }: ScreenProps) {
               </SplitLink>
             ))}
             {next && (
-              <Button compact onClick={() => setPages(pages + 1)}>
+              <Button compact onClick={showOlder}>
                 Show older
               </Button>
             )}
@@ -76,7 +80,13 @@ export function Versions({ path: [chosen] }: ScreenProps) {
         );
         return (
           <Split label="Versions" list={list}>
-            <Comparison key={shown?.version} shown={shown} versions={versions} published={published} />
+            <Comparison
+              key={shown?.version}
+              shown={shown}
+              versions={versions}
+              published={published}
+              next={next}
+            />
           </Split>
         );
       }}
@@ -84,18 +94,19 @@ export function Versions({ path: [chosen] }: ScreenProps) {
   );
 }
 
-interface ComparisonProps extends Pick<VersionPage, "versions" | "published"> {
+interface ComparisonProps extends Pick<VersionPage, "versions" | "published" | "next"> {
   /** Undefined for the unsaved changes. */
   shown: VersionInfo | undefined;
 }
 
-function Comparison({ shown, versions, published }: ComparisonProps) {
+function Comparison({ shown, versions, published, next }: ComparisonProps) {
   const editor = useEditor();
   const draft = useDocument();
   const { flow } = editor;
   const others = versions.filter((each) => each !== shown).map(({ version }) => version);
+  const isFirst = shown === versions.at(-1) && next === undefined;
   const [from, setFrom] = useState(
-    shown ? others.find((each) => each < shown.version) : editor.base.get().version,
+    shown ? (isFirst ? undefined : shown.version - 1) : editor.base.get().version,
   );
   const documents = useLoad(
     () =>

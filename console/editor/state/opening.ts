@@ -1,6 +1,7 @@
 import type { VersionPage } from "../../../shared/api/flows.ts";
+import { isSame } from "../../../shared/conditions.ts";
 import type { JsonObject } from "../../../shared/json.ts";
-import { api, ApiError, apiPath } from "../../lib/api.ts";
+import { api, apiPath, ignoreMissing } from "../../lib/api.ts";
 import { toast } from "../../ui/toast.tsx";
 import { type Base, FlowEditor } from "./editor.ts";
 import { keptDraft } from "./kept-draft.ts";
@@ -19,13 +20,12 @@ export async function readNewest(flow: string): Promise<Base> {
 async function readWork(flow: string) {
   const newest = await readNewest(flow);
   const kept = keptDraft(flow).read();
-  if (!kept || kept.base === newest.version)
-    return { base: newest, draft: kept?.draft ?? { document: newest.document } };
-  const document = await readVersion(flow, kept.base).catch((error: unknown) => {
-    // The flow was deleted and made again, so nothing is common ground.
-    if (error instanceof ApiError && error.status === 404) return {};
-    throw error;
-  });
+  if (!kept) return { base: newest, draft: { document: newest.document } };
+  // The second holds for a save that got through after its editor had closed.
+  if (kept.base === newest.version || isSame(kept.draft.document, newest.document))
+    return { base: newest, draft: kept.draft };
+  // If the flow was deleted and made again, nothing is common ground.
+  const document = (await readVersion(flow, kept.base).catch(ignoreMissing)) ?? {};
   return { base: { ...newest, version: kept.base, document }, draft: kept.draft, newer: newest };
 }
 
@@ -33,6 +33,7 @@ export async function openFlow(flow: string): Promise<FlowEditor> {
   const { base, draft, newer } = await readWork(flow);
   const editor = new FlowEditor(flow, base, draft);
   editor.conflict.set(newer);
+  if (!editor.isChanged) keptDraft(flow).clear();
   return editor;
 }
 

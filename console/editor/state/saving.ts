@@ -1,8 +1,9 @@
 import * as v from "valibot";
 import { ErrorBodySchema } from "../../../shared/api/common.ts";
 import type { Saved } from "../../../shared/api/flows.ts";
+import { isSame } from "../../../shared/conditions.ts";
 import type { JsonObject } from "../../../shared/json.ts";
-import { api, ApiError, apiPath, type CallOptions } from "../../lib/api.ts";
+import { api, ApiError, apiPath, type CallOptions, hasStatus } from "../../lib/api.ts";
 import type { FlowEditor } from "./editor.ts";
 import { readNewest, readVersion } from "./opening.ts";
 
@@ -14,7 +15,7 @@ const writes = new WeakMap<FlowEditor, Promise<unknown>>();
 
 /** Makes a write that holds only if nobody else has saved since the editor's base. */
 function guarded(editor: FlowEditor, write: (options: CallOptions) => Promise<Saved>, document?: JsonObject) {
-  async function attempt() {
+  async function attempt(): Promise<Saved> {
     const base = editor.base.get();
     try {
       const saved = await write({ headers: { "If-Match": `"${base.version}"` } });
@@ -22,9 +23,14 @@ function guarded(editor: FlowEditor, write: (options: CallOptions) => Promise<Sa
       editor.base.set(document ? { version: saved.version, document, published } : { ...base, published });
       return saved;
     } catch (error) {
-      if (!(error instanceof ApiError) || error.status !== 412) throw error;
-      editor.conflict.set(await readNewest(editor.flow));
-      throw new Error("Someone else has saved this flow. Bring in their changes first.");
+      if (!hasStatus(error, 412)) throw error;
+      const newest = await readNewest(editor.flow);
+      // An earlier try got through, and only its answer was lost.
+      const isOwn = isSame(newest.document, document);
+      editor.conflict.set(isOwn ? undefined : newest);
+      if (!isOwn) throw new Error("Someone else has saved this flow. Bring in their changes first.");
+      editor.base.set(newest);
+      return attempt();
     }
   }
   const done = (writes.get(editor) ?? Promise.resolve()).then(attempt, attempt);

@@ -13,17 +13,11 @@ import {
   pickType,
   select,
   textbox,
+  useEditing,
 } from "./editing.ts";
-import { expectAccessible, useConsole } from "./support.ts";
+import { expectAccessible } from "./support.ts";
 
-const app = useConsole();
-
-async function edit(id: string, flow: object = MENU) {
-  await app.server.putFlow(id, flow);
-  const page = await app.open(`#/flows/${id}`);
-  await card(page, flow.start).waitFor();
-  return page;
-}
+const { app, edit } = useEditing();
 
 describe("the canvas", () => {
   test("a card shows its role, a preview and its edges", async () => {
@@ -175,7 +169,7 @@ describe("the canvas", () => {
   });
 
   test("an edge's trigger and condition are set by form, with the value in its variable's type", async () => {
-    const page = await edit("edges", { ...MENU, timezone: "UTC" });
+    const page = await edit("edges", "canvas", { ...MENU, timezone: "UTC" });
     await card(page, "ask").click();
     await select(page, "Add an edge").selectOption("menu");
     await select(page, "Condition: variable").fill("system.hour");

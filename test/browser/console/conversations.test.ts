@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import Papa from "papaparse";
 import { expect, test } from "vitest";
+import { createGate } from "../../support/model-server.ts";
 import { assistant, gallery, MEDIA } from "../widget/flows.ts";
 import { button, confirm, log, rows, said, useDesk } from "./desk.ts";
 import { expectAccessible } from "./support.ts";
@@ -44,8 +45,19 @@ test("the list is paged, searched and filtered, and its address holds all of tha
   await page.reload();
 
   await expect.poll(() => rows(page).count()).toBe(50);
+  // The second click comes while the first page is still in view.
+  const gate = createGate();
+  await page.route("**/conversations?after=*", (route) => gate.pass().then(() => route.continue()), {
+    times: 1,
+  });
   await button(page, "Older").click();
+  await gate.reached;
+  await button(page, "Older").click();
+  gate.release();
   await expect.poll(() => rows(page).count()).toBe(2);
+  await button(page, "Newer").click();
+  await expect.poll(() => rows(page).count()).toBe(50);
+  await button(page, "Older").click();
   await page.reload();
   await expect.poll(() => rows(page).count()).toBe(2);
   await button(page, "Newer").click();

@@ -2,9 +2,10 @@ import { afterAll, afterEach, expect } from "vitest";
 import { startModelServer } from "../../support/model-server.ts";
 import { OPERATOR_TOKEN } from "../../support/server.ts";
 import { drive } from "../widget/support.ts";
+import { button } from "./editing.ts";
 import { useConsole } from "./support.ts";
 
-export const button = (page, name) => page.getByRole("button", { name, exact: true });
+export { button };
 export const log = (page) => page.getByRole("log", { name: "Transcript" });
 export const said = (page) => log(page).locator(".said-text").allInnerTexts();
 export const rows = (page, list = "Conversations") =>

@@ -1,4 +1,5 @@
 import type { Locator, Page } from "playwright-core";
+import { useConsole } from "./support.ts";
 
 export const button = (within: Page | Locator, name: string) =>
   within.getByRole("button", { name, exact: true });
@@ -65,3 +66,15 @@ export const MENU = {
     bye: { type: "end", message: "Bye {{email|then}}." },
   },
 };
+
+/** The console, and a way to publish a flow and open one of its screens. */
+export function useEditing(options?) {
+  const app = useConsole(options);
+  async function edit(id: string, screen = "canvas", flow: object = MENU) {
+    await app.server.putFlow(id, flow);
+    const page = await app.open(`#/flows/${id}/${screen}`);
+    if (screen === "canvas") await card(page, flow.start).waitFor();
+    return page;
+  }
+  return { app, edit };
+}

@@ -1,16 +1,11 @@
 import { describe, expect, test } from "vitest";
 import { placeOf } from "../../../console/editor/document/places.ts";
 import { FlowSchema } from "../../../shared/flow/flow.ts";
-import { button, card, draftOf, inspector, jsonBox, MENU, openTab, textbox } from "./editing.ts";
+import { button, card, draftOf, inspector, jsonBox, MENU, openTab, textbox, useEditing } from "./editing.ts";
 import { skeletonOf } from "./skeleton.ts";
-import { expectAccessible, useConsole } from "./support.ts";
+import { expectAccessible } from "./support.ts";
 
-const app = useConsole();
-
-async function edit(id: string, screen: string, flow: object = MENU) {
-  await app.server.putFlow(id, flow);
-  return app.open(`#/flows/${id}/${screen}`);
-}
+const { app, edit } = useEditing();
 
 /** Opens every fold, tries every kind of edge and test step, and gives the places that had a control. */
 function placesOnScreen(page): Promise<string[]> {

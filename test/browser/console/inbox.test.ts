@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { createGate } from "../../support/model-server.ts";
 import { OPERATOR_TOKEN } from "../../support/server.ts";
 import { PHONE } from "../widget/support.ts";
 import {
@@ -119,6 +120,23 @@ test("a reply whose answer was lost is sent once, and a refused one is kept", as
   await button(page, "Send").click();
   await page.getByRole("alert").getByText("20 characters at most").waitFor();
   expect(await replyBox(page).inputValue()).toBe("Far more than twenty characters");
+});
+
+test.for([
+  ["Send", "A reply was not sent. The server cannot be reached."],
+  ["Hand back", "The server cannot be reached."],
+])("a failure of %s is told even after the operator has moved on", async ([name, told]) => {
+  const id = await converse(await publish(), ["Help"]);
+  const page = await operator("Ada", `#/inbox/${id}`);
+  await button(page, "Claim").click();
+  await replyBox(page).fill("On its way");
+  const gate = createGate();
+  await page.route("**/operator", (route) => gate.pass().then(() => route.abort()));
+  await button(page, name).click();
+  await inboxLink(page).click();
+  await page.getByText("No conversation is open").waitFor();
+  gate.release();
+  await expect.poll(() => page.getByRole("region", { name: "Notifications" }).textContent()).toBe(told);
 });
 
 test("a request that timed out is missed, and can be claimed or removed", async () => {

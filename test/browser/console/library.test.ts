@@ -1,13 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { button, dialog, draftOf, MENU, pickType, select, textbox } from "./editing.ts";
-import { expectAccessible, useConsole } from "./support.ts";
+import { button, dialog, draftOf, MENU, pickType, select, textbox, useEditing } from "./editing.ts";
+import { expectAccessible } from "./support.ts";
 
-const app = useConsole();
-
-async function edit(id: string, screen: string, flow: object = MENU) {
-  await app.server.putFlow(id, flow);
-  return app.open(`#/flows/${id}/${screen}`);
-}
+const { app, edit } = useEditing();
 
 describe("the library", () => {
   test("a variable's new name reaches every template and list", async () => {

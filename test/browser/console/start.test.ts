@@ -119,6 +119,16 @@ describe("signing in", () => {
     await button(other, "Sign in").waitFor();
   });
 
+  test("signing out of the device signs out its other tabs", async () => {
+    const page = await app.open("", { token: null });
+    await page.getByLabel("Stay signed in").check();
+    await signIn(page);
+    const other = await page.context().newPage();
+    await other.goto(page.url());
+    await button(other, "Sign out").click();
+    await expect.poll(() => button(page, "Sign in").count()).toBe(1);
+  });
+
   test("a server with no token yet names the setting", async () => {
     const closed = await startServer({ settings: { ADMIN_TOKEN: undefined } });
     onTestFinished(closed.stop);
@@ -167,6 +177,30 @@ describe("a new flow", () => {
     await button(page, "Create").click();
     await page.getByRole("list", { name: "Notes" }).waitFor();
     await expect.poll(() => page.locator(".node-card").count()).toBeGreaterThan(2);
+  });
+
+  test.for([
+    ["UTF-8", Buffer.from(JSON.stringify({ ...MENU, name: "Café" }), "latin1")],
+    ["already in its object", JSON.stringify(MENU).replace('"ask":', '"bye":')],
+  ])("does not come from a file that would lose some of itself: %s", async ([reason, content]) => {
+    const page = await app.open();
+    await button(page, "New flow").first().click();
+    await choose(page, content);
+    await expect
+      .poll(() => dialog(page).getByRole("alert").allTextContents())
+      .toEqual([expect.stringContaining(reason)]);
+    expect(await button(page, "Create").isDisabled()).toBe(true);
+  });
+
+  test("keeps its dialog when the file picker is cancelled", async () => {
+    const page = await app.open();
+    await button(page, "New flow").first().click();
+    await textbox(page, "Name").fill("Still here");
+    // As the browser sends it: a headless one has no picker to cancel.
+    await page.getByLabel("Import a file").dispatchEvent("cancel", { bubbles: true });
+    expect(await dialog(page).count()).toBe(1);
+    await page.keyboard.press("Escape");
+    await dialog(page).waitFor({ state: "detached" });
   });
 
   test("comes from a Turnpike file even if that has errors", async () => {

@@ -1,18 +1,11 @@
 import { afterAll, describe, expect, test } from "vitest";
 import { startModelServer } from "../../support/model-server.ts";
-import { button, card, MENU, select, textbox } from "./editing.ts";
-import { expectAccessible, useConsole } from "./support.ts";
+import { button, card, MENU, select, textbox, useEditing } from "./editing.ts";
+import { expectAccessible } from "./support.ts";
 
 const model = await startModelServer();
 afterAll(() => model.close());
-const app = useConsole({ settings: model.settings });
-
-async function edit(id: string, flow: object = MENU) {
-  await app.server.putFlow(id, flow);
-  const page = await app.open(`#/flows/${id}`);
-  await card(page, flow.start).waitFor();
-  return page;
-}
+const { app, edit } = useEditing({ settings: model.settings });
 
 const REMEMBERING = {
   name: "Remembering",
@@ -51,7 +44,7 @@ describe("Try it", () => {
       collect: ["email"],
       edges: [{ when: "They are done", to: "bye" }],
     };
-    const page = await edit("trying", { ...MENU, tools, nodes: { ...MENU.nodes, ask } });
+    const page = await edit("trying", "canvas", { ...MENU, tools, nodes: { ...MENU.nodes, ask } });
     await card(page, "menu").click();
     await textbox(page, "Message").fill("Only in the draft");
     await button(page, "Try it").click();
@@ -77,7 +70,7 @@ describe("Try it", () => {
   });
 
   test("traces hooks and events, and remembers nothing from one try to the next", async () => {
-    const page = await edit("memory", REMEMBERING);
+    const page = await edit("memory", "canvas", REMEMBERING);
     await button(page, "Try it").click();
     const panel = page.getByRole("region", { name: "Try it" });
     const [log, trace] = [panel.getByRole("log"), panel.getByRole("list", { name: "Trace" })];

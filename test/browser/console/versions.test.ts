@@ -1,15 +1,10 @@
 import { describe, expect, test } from "vitest";
-import { button, card, dialog, draftOf, MENU, openTab, select, textbox } from "./editing.ts";
-import { expectAccessible, signIn, useConsole } from "./support.ts";
+import { button, card, dialog, draftOf, MENU, openTab, select, textbox, useEditing } from "./editing.ts";
+import { expectAccessible, signIn } from "./support.ts";
 
-const app = useConsole();
+const { app, edit } = useEditing();
 
 const read = async (id: string, query = "") => (await app.server.api("GET", `/api/flows/${id}${query}`)).body;
-
-async function edit(id: string, screen = "settings") {
-  await app.server.putFlow(id, MENU);
-  return app.open(`#/flows/${id}/${screen}`);
-}
 
 async function save(page, version: number) {
   await button(page, "Save draft").click();
@@ -17,7 +12,7 @@ async function save(page, version: number) {
 }
 
 test("a draft is saved, compared, published, rolled back and restored", async () => {
-  const page = await edit("history");
+  const page = await edit("history", "settings");
   await textbox(page, "Name").fill("Main Menu");
   await page.keyboard.press("Control+s");
   await page.getByText("Draft 2").waitFor();
@@ -45,7 +40,7 @@ test("a draft is saved, compared, published, rolled back and restored", async ()
 
 describe("two editors", () => {
   test("are told of each other, and both keep their work", async () => {
-    const [ada, bob] = [await edit("shared"), await app.open("#/flows/shared/settings")];
+    const [ada, bob] = [await edit("shared", "settings"), await app.open("#/flows/shared/settings")];
     await textbox(ada, "Name").fill("Ada's");
     await textbox(ada, "Rules").fill("Be kind.");
     await textbox(bob, "Name").fill("Bob's");
@@ -69,7 +64,7 @@ describe("two editors", () => {
   });
 
   test("in two tabs of one browser share one draft", async () => {
-    const first = await edit("tabs");
+    const first = await edit("tabs", "settings");
     const second = await first.context().newPage();
     await second.goto(first.url());
     await signIn(second);
@@ -107,7 +102,7 @@ test("a closed tab loses no draft, even one with errors that someone has since s
 });
 
 test("a save with no network says so, and keeps the draft for another try", async () => {
-  const page = await edit("offline");
+  const page = await edit("offline", "settings");
   await textbox(page, "Name").fill("Written offline");
   await page.context().setOffline(true);
   await button(page, "Save draft").click();
@@ -117,8 +112,60 @@ test("a save with no network says so, and keeps the draft for another try", asyn
   expect((await read("offline", "?draft=true")).name).toBe("Written offline");
 });
 
+describe("a save whose answer never came is not taken for someone else's", () => {
+  async function saveUnanswered(id: string) {
+    const page = await edit(id, "settings");
+    await textbox(page, "Name").fill("Got through");
+    await page.route("**/*?draft=true", (route) => route.fetch().then(() => route.abort()), { times: 1 });
+    await button(page, "Save draft").click();
+    await page.getByText("The server cannot be reached.").waitFor();
+    return page;
+  }
+
+  test("on another try", async () => {
+    const page = await saveUnanswered("again");
+    await button(page, "Publish").click();
+    await page.getByText("Version 2 is live.").waitFor();
+    expect((await read("again")).name).toBe("Got through");
+  });
+
+  test("on coming back", async () => {
+    const page = await saveUnanswered("back");
+    await page.reload();
+    await expect.poll(() => page.getByRole("status").first().textContent()).toBe("Version 1 is liveDraft 2");
+    await page.getByRole("link", { name: "Flows" }).click();
+    expect(await page.locator("li", { hasText: "Got through" }).last().textContent()).not.toContain(
+      "Unsaved",
+    );
+  });
+});
+
+test("the last version in the list is compared with the one before it", async () => {
+  for (let version = 1; version <= 50; version++)
+    await app.server.putFlow("many", { ...MENU, name: `Name ${version}` });
+  const page = await edit("many", "versions/2");
+  const changes = page.getByRole("list", { name: "Changes" }).getByRole("listitem");
+  await expect.poll(() => changes.allTextContents()).toEqual(["ChangednameName 12"]);
+  await button(page, "Show older").click();
+  await page.getByRole("link", { name: /^Version 1 / }).click();
+  await expect.poll(() => select(page, "Compared with").inputValue()).toBe("");
+});
+
+test("undo in a box that is not yet part of the flow leaves the draft alone", async () => {
+  const page = await edit("undoing", "settings");
+  await textbox(page, "Name").fill("Kept");
+  await openTab(page, "Conversations");
+  await page.getByRole("searchbox").press("Control+z");
+  await openTab(page, "Canvas");
+  await card(page, "ask").click();
+  await textbox(page, "ID").pressSequentially("x");
+  await page.keyboard.press("Control+z");
+  expect(await textbox(page, "ID").inputValue()).toBe("ask");
+  expect(await draftOf(page)).toEqual({ ...MENU, name: "Kept" });
+});
+
 test("a flow is deleted only after a question", async () => {
-  const page = await edit("doomed");
+  const page = await edit("doomed", "settings");
   await button(page, "Delete the flow").click();
   await page.keyboard.press("Escape");
   await button(page, "Delete the flow").click();

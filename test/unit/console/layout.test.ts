@@ -52,6 +52,11 @@ test("new nodes keep clear of those that have a position", () => {
   expect(overlap(freeSpot(graph, { x: 30, y: 30 }), position)).toBe(false);
 });
 
+test.for([1e20, -1e20, Infinity])("a card at %d, where no edge could be routed, is placed anew", (far) => {
+  const nodes = { a: { position: { x: far, y: 0 } }, b: { position: { x: 0, y: far } } };
+  expect([...placeUnplaced({ start: "a", nodes }).keys()]).toEqual(["a", "b"]);
+});
+
 test("an edge swerves round a card in its way, and a label round another label", () => {
   const middle = CARD.width / 2;
   const link = (y) => ({ from: { x: middle, y: CARD.height }, to: { x: middle, y }, labelWidth: 100 });
