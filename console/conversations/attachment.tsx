@@ -4,6 +4,7 @@ import { isFilled } from "../../shared/conditions.ts";
 import type { Attachment, Card, Choice, Field } from "../../shared/conversation.ts";
 import { asText } from "../../shared/templates.ts";
 import { EXTERNAL, linkUrl, mediaUrl } from "../../widget/urls.ts";
+import { joinFacts } from "../lib/format.ts";
 
 const MEDIA_ICONS = { image: Image, video: Video, audio: Music, file: File };
 
@@ -84,12 +85,10 @@ function CardView({ title, text, image, buttons = [] }: Card) {
 }
 
 function hintOf({ options, format, type, required }: Field): string {
-  return [
+  return joinFacts(
     options?.map(asText).join(", ") ?? format ?? (type === "boolean" ? "yes or no" : type),
     required === false && "optional",
-  ]
-    .filter(Boolean)
-    .join(" · ");
+  );
 }
 
 function Form({ title = "Form", fields }: Extract<Attachment, { type: "form" }>) {

@@ -42,7 +42,7 @@ export function Details({ transcript, summary, children }: DetailsProps) {
       {variables.length === 0 ? (
         <p class="muted small">None has a value.</p>
       ) : (
-        <dl class="facts variables">
+        <dl class="facts">
           {variables.map(([name, value]) => (
             <div key={name}>
               <dt class="mono">{name}</dt>

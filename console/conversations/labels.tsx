@@ -6,7 +6,7 @@ const SHORT_ID = 6;
 const AVATAR_TONES: Tone[] = ["accent", "teal", "purple", "info", "success", "warning"];
 
 type Who = Pick<Summary, "id" | "user">;
-export type Standing = Pick<Summary, "status" | "operator" | "requestedAt">;
+type Standing = Pick<Summary, "status" | "operator" | "requestedAt">;
 
 /** A search for the short id finds the conversation. */
 export const nameOf = ({ id, user }: Who) => user ?? `Visitor ${id.slice(0, SHORT_ID)}`;

@@ -3,14 +3,13 @@ import { memo } from "preact/compat";
 import type { Message } from "../../shared/conversation.ts";
 import { lex } from "../../widget/markdown/lex.ts";
 import { renderTokens } from "../../widget/markdown/render.tsx";
-import { formatDate } from "../lib/format.ts";
+import { formatDate, formatTime } from "../lib/format.ts";
 import { Badge } from "../ui/display.tsx";
 import { AttachmentView, Choices, Link, loadable } from "./attachment.tsx";
 
 /** Messages further apart than this each show who wrote them, and when. */
 const RUN_MS = 5 * 60_000;
 
-const clock = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
 const dayOf = (at: number) => new Date(at).toDateString();
 const speakerOf = ({ role, author }: Message) => author ?? (role === "visitor" ? "Visitor" : "Bot");
 
@@ -30,7 +29,7 @@ export const Said = memo(function Said({ message, previous, rating }: SaidProps)
       <div class={continues ? "visually-hidden" : "said-by"}>
         <bdi>{speakerOf(message)}</bdi>{" "}
         <time dateTime={new Date(at).toISOString()} title={formatDate(at)}>
-          {isSameDay ? clock.format(at) : formatDate(at)}
+          {isSameDay ? formatTime(at) : formatDate(at)}
         </time>
       </div>
       {text && (

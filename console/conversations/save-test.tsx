@@ -1,24 +1,19 @@
 import { FlaskConical } from "lucide-preact";
 import { useState } from "preact/hooks";
 import type { RecordedTest } from "../../shared/api/flow-tests.ts";
-import type { JsonObject } from "../../shared/json.ts";
 import { listOf, objectOf } from "../editor/document/values.ts";
 import { useEditor } from "../editor/state/editor.ts";
-import { api, apiPath } from "../lib/api.ts";
+import { keepTest, recordTest } from "../editor/tests/keep.ts";
 import { plural } from "../lib/format.ts";
-import { href, navigate } from "../lib/router.ts";
 import { useAction } from "../lib/use-action.ts";
 import { Button } from "../ui/button.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { Notice } from "../ui/display.tsx";
 import { Field } from "../ui/field.tsx";
-import { toast } from "../ui/toast.tsx";
 
 export function SaveAsTest({ id, version }: { id: string; version: number }) {
   const [recorded, setRecorded] = useState<RecordedTest>();
-  const [record, isRecording] = useAction(async () =>
-    setRecorded(await api.get<RecordedTest>(apiPath`/conversations/${id}/test`)),
-  );
+  const [record, isRecording] = useAction(async () => setRecorded(await recordTest(id)));
   return (
     <>
       <Button variant="quiet" icon={FlaskConical} busy={isRecording} onClick={record}>
@@ -39,15 +34,9 @@ function TestDialog({
   const [name, setName] = useState(test.name);
 
   function run() {
-    // An edit would write over the text that cannot be read.
-    if (editor.draft.broken) throw new Error("The draft's JSON cannot be read. Fix that first.");
-    const tests = listOf(editor.document.tests);
-    if (tests.some((each) => objectOf(each).name === name.trim()))
+    if (listOf(editor.document.tests).some((each) => objectOf(each).name === name.trim()))
       throw new Error("A test has that name already.");
-    editor.set(["tests", tests.length], { ...test, name: name.trim() } as JsonObject);
-    toast("Added it to the draft's tests.", {
-      action: { label: "Open", run: () => navigate(href("flows", editor.flow, "tests", tests.length)) },
-    });
+    keepTest(editor, { ...test, name: name.trim() });
   }
 
   return (

@@ -2,15 +2,14 @@ import "./transcript.css";
 import { ChevronRight, CircleAlert, Route } from "lucide-preact";
 import { Fragment } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { plural } from "../lib/format.ts";
+import { joinFacts, plural } from "../lib/format.ts";
+import { isNearEnd } from "../lib/scroll.ts";
 import { totals } from "../trace/describe.ts";
 import { TraceSteps } from "../trace/index.tsx";
 import { Said } from "./message.tsx";
 import { ratingsOf, type Turn, turnsOf } from "./turns.ts";
 import type { Transcript } from "./use-conversation.ts";
 
-/** Within this many pixels of its end, the transcript follows what is added. */
-const FOLLOW_DISTANCE = 64;
 const NODES_NAMED = 4;
 
 export function TranscriptView({ messages, trace, status }: Transcript) {
@@ -43,9 +42,7 @@ export function TranscriptView({ messages, trace, status }: Transcript) {
       tabIndex={0}
       ref={scroller}
       onLoadCapture={follow}
-      onScroll={({ currentTarget: box }) => {
-        isFollowing.current = box.scrollHeight - box.scrollTop - box.clientHeight < FOLLOW_DISTANCE;
-      }}
+      onScroll={(event) => (isFollowing.current = isNearEnd(event.currentTarget))}
     >
       {messages.length === 0 && <p class="muted">Nothing has been said yet.</p>}
       {turns.map((turn) => (
@@ -79,7 +76,7 @@ function Steps({ steps }: Turn) {
     <details class="steps" ref={fold} aria-live="off" onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary class="row small toned" data-tone={hasFailed ? "danger" : "neutral"}>
         {hasFailed ? <CircleAlert /> : <Route />}
-        <span class="truncate">{facts.filter(Boolean).join(" · ")}</span>
+        <span class="truncate">{joinFacts(...facts)}</span>
         <ChevronRight class="trace-chevron" />
       </summary>
       {isOpen && <TraceSteps entries={steps} />}

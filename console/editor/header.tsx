@@ -1,12 +1,13 @@
 import { CircleCheck, Play, Redo2, Rocket, Undo2 } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
+import { VersionBadges } from "../flows/badges.tsx";
 import { plural } from "../lib/format.ts";
 import { href, navigate, useTitle } from "../lib/router.ts";
 import { useStore } from "../lib/store.ts";
 import { useAction } from "../lib/use-action.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { Dialog } from "../ui/dialog.tsx";
-import { Badge, ToneIcon } from "../ui/display.tsx";
+import { ToneIcon } from "../ui/display.tsx";
 import { toast } from "../ui/toast.tsx";
 import { textOf } from "./document/values.ts";
 import { goTo, ProblemList } from "./problem-list.tsx";
@@ -56,16 +57,7 @@ export function Header({ onCanvas }: { onCanvas: boolean }) {
     <div class="flow-head row wrap">
       <h1 class="truncate">{name}</h1>
       <span class="row grow" role="status">
-        {published === undefined ? (
-          <Badge>Not published</Badge>
-        ) : (
-          <Badge tone="success">Version {published} is live</Badge>
-        )}
-        {isChanged ? (
-          <Badge tone="warning">Unsaved changes</Badge>
-        ) : (
-          version !== published && <Badge tone="info">Draft {version}</Badge>
-        )}
+        <VersionBadges latest={version} published={published} isChanged={isChanged} />
       </span>
       {problems.all.length === 0 ? (
         <span class="row muted small no-problems">

@@ -3,9 +3,8 @@ import "./screens/screens.css";
 import { Braces, Compass } from "lucide-preact";
 import { useLayoutEffect } from "preact/hooks";
 import type { BasePage } from "../../shared/api/knowledge.ts";
-import { LIMITS } from "../../shared/limits.ts";
 import { Notes } from "../flows/notes.tsx";
-import { api } from "../lib/api.ts";
+import { readPages } from "../lib/read-pages.ts";
 import { type FlowScreenProps, href, type ScreenProps } from "../lib/router.ts";
 import { useStore } from "../lib/store.ts";
 import { useLoad } from "../lib/use-load.ts";
@@ -45,8 +44,8 @@ const TABS = {
 export function Editor({ flow, path }: FlowScreenProps) {
   const opened = useLoad(() => openFlow(flow), [flow]);
   const knowledge = useLoad(async (signal) => {
-    const { bases } = await api.get<BasePage>("/knowledge", { signal, query: { limit: LIMITS.pageSize } });
-    return bases.map(({ id }) => id);
+    const pages = await readPages<BasePage>("/knowledge", signal);
+    return pages.flatMap(({ bases }) => bases.map(({ id }) => id));
   }, []);
   if (!opened.data) {
     return (

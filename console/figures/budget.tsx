@@ -1,19 +1,17 @@
 import type { Figures } from "../../shared/api/figures.ts";
-import { formatNumber, plural } from "../lib/format.ts";
+import { formatNumber, formatTime, plural } from "../lib/format.ts";
 import { href } from "../lib/router.ts";
 import { Notice } from "../ui/display.tsx";
 import { Progress } from "../ui/progress.tsx";
 
 const WARN_FROM = 0.8;
 
-const clock = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
-
 /** Today's model calls against the flow's daily budget, and what a spent one means. */
 export function Budget({ flow, figures: { budget, days } }: { flow: string; figures: Figures }) {
   const { used, limit } = budget;
   const { budgetSpent: refused = 0, tokens } = days.at(-1) ?? {};
   const isSpent = used >= limit;
-  const renewal = clock.format(new Date().setUTCHours(24, 0, 0, 0));
+  const renewal = formatTime(new Date().setUTCHours(24, 0, 0, 0));
   const settings = <a href={href("flows", flow, "settings", "access")}>Change the limits</a>;
   return (
     <section class="card stack" aria-label="Today's budget">

@@ -2,7 +2,7 @@ import type { Figures, Totals } from "../../shared/api/figures.ts";
 import { formatMs, formatNumber, plural } from "../lib/format.ts";
 import type { Tone } from "../ui/display.tsx";
 
-export interface Series {
+interface Series {
   name: string;
   tone: Tone;
   /** Undefined on a day that has no such figure, which is not the same as 0. */

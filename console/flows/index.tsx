@@ -7,8 +7,10 @@ import { readPages } from "../lib/read-pages.ts";
 import { href, useTitle } from "../lib/router.ts";
 import { useLoad } from "../lib/use-load.ts";
 import { Button } from "../ui/button.tsx";
-import { Badge, Page, Time } from "../ui/display.tsx";
+import { Page } from "../ui/display.tsx";
+import { LinkCard } from "../ui/link-card.tsx";
 import { Await, Empty } from "../ui/states.tsx";
+import { VersionBadges } from "./badges.tsx";
 import { NewFlow } from "./new-flow.tsx";
 
 /** Fewer than this are taken in at a glance. */
@@ -57,7 +59,7 @@ export function Flows() {
               Start from a template, try it, publish it, and paste one tag into your site.
             </Empty>
           ) : (
-            <ul class="plain-list flow-cards">
+            <ul class="plain-list link-cards">
               {found.map((flow) => (
                 <FlowCard key={flow.id} {...flow} />
               ))}
@@ -73,30 +75,17 @@ export function Flows() {
 
 function FlowCard({ id, name, latest, published, updatedAt }: FlowInfo) {
   return (
-    <li class="card stack flow-card">
-      <span class="type-icon" data-tone="accent">
-        <Workflow />
-      </span>
-      <div>
-        <h2 class="truncate">
-          <a href={href("flows", id)}>{name}</a>
-        </h2>
-        <p class="muted small truncate">
-          <code>{id}</code> · <Time at={updatedAt} />
-        </p>
-      </div>
+    <LinkCard
+      icon={Workflow}
+      tone="accent"
+      title={name}
+      href={href("flows", id)}
+      about={<code>{id}</code>}
+      updatedAt={updatedAt}
+    >
       <div class="row wrap">
-        {published === undefined ? (
-          <Badge>Not published</Badge>
-        ) : (
-          <Badge tone="success">Version {published} is live</Badge>
-        )}
-        {keptDraft(id).read() ? (
-          <Badge tone="warning">Unsaved changes</Badge>
-        ) : (
-          published !== undefined && latest !== published && <Badge tone="info">Draft {latest}</Badge>
-        )}
+        <VersionBadges latest={latest} published={published} isChanged={keptDraft(id).read() !== undefined} />
       </div>
-    </li>
+    </LinkCard>
   );
 }

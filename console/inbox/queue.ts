@@ -32,9 +32,9 @@ export function newsIn(before: Entries, frame: QueueFrame, me: string | undefine
   });
 }
 
-export const GROUPS = ["Yours", "Waiting", "Missed", "With colleagues"] as const;
+const GROUPS = ["Yours", "Waiting", "Missed", "With colleagues"] as const;
 
-export function groupOf({ operator, status }: Summary, me: string | undefined): (typeof GROUPS)[number] {
+function groupOf({ operator, status }: Summary, me: string | undefined): (typeof GROUPS)[number] {
   if (operator !== undefined) return operator === me ? "Yours" : "With colleagues";
   return status === "human" ? "Waiting" : "Missed";
 }

@@ -9,8 +9,9 @@ import { href, navigate, type ScreenProps, useTitle } from "../lib/router.ts";
 import { useLoad } from "../lib/use-load.ts";
 import { Button } from "../ui/button.tsx";
 import { Dialog } from "../ui/dialog.tsx";
-import { Page, Time } from "../ui/display.tsx";
+import { Page } from "../ui/display.tsx";
 import { Field } from "../ui/field.tsx";
+import { LinkCard } from "../ui/link-card.tsx";
 import { Await, Empty } from "../ui/states.tsx";
 import { Base, sizeOf } from "./base.tsx";
 
@@ -45,21 +46,17 @@ function Bases() {
               Put your help pages, PDFs and questions with their answers in a knowledge base.
             </Empty>
           ) : (
-            <ul class="plain-list flow-cards">
+            <ul class="plain-list link-cards">
               {bases.map((base) => (
-                <li key={base.id} class="card stack flow-card">
-                  <span class="type-icon" data-tone="teal">
-                    <BookOpen />
-                  </span>
-                  <div>
-                    <h2 class="truncate">
-                      <a href={href("knowledge", base.id)}>{base.id}</a>
-                    </h2>
-                    <p class="muted small">
-                      {sizeOf(base)} · <Time at={base.updatedAt} />
-                    </p>
-                  </div>
-                </li>
+                <LinkCard
+                  key={base.id}
+                  icon={BookOpen}
+                  tone="teal"
+                  title={base.id}
+                  href={href("knowledge", base.id)}
+                  about={sizeOf(base)}
+                  updatedAt={base.updatedAt}
+                />
               ))}
             </ul>
           )

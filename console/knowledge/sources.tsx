@@ -2,7 +2,7 @@ import { Globe, RotateCw, Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { isWebUrl, type SourceInfo, type SourcePage, type SourceReport } from "../../shared/api/knowledge.ts";
 import { api, apiPath } from "../lib/api.ts";
-import { formatNumber, plural } from "../lib/format.ts";
+import { formatNumber, joinFacts, plural } from "../lib/format.ts";
 import { readPages } from "../lib/read-pages.ts";
 import { useAction } from "../lib/use-action.ts";
 import { useLoad } from "../lib/use-load.ts";
@@ -114,7 +114,7 @@ function Source({ base, source, onChange }: BaseProps & { source: SourceInfo }) 
         <Progress label={`Fetching ${url}`} done={pages.read + pages.failed} total={pages.found} />
       )}
       <p class="muted small" role="status">
-        {facts.filter(Boolean).join(" · ")}
+        {joinFacts(...facts)}
         {finishedAt !== undefined && (
           <>
             {" · "}

@@ -1,4 +1,5 @@
 import { Clock, FileUp, LoaderCircle } from "lucide-preact";
+import { memo } from "preact/compat";
 import { useEffect, useState } from "preact/hooks";
 import { plural } from "../lib/format.ts";
 import { useStore } from "../lib/store.ts";
@@ -101,7 +102,16 @@ export function Uploads({ base }: { base: string }) {
   );
 }
 
-function UploadRow({ base, id, file, sent, saved, error, canRetry }: Omit<Upload, "key">) {
+// A folder may hold thousands, and each step of one upload would redraw them all.
+const UploadRow = memo(function UploadRow({
+  base,
+  id,
+  file,
+  sent,
+  saved,
+  error,
+  canRetry,
+}: Omit<Upload, "key">) {
   const isSending = sent !== undefined && !saved && error === undefined;
   const tone = error ? "danger" : saved?.notes.length ? "warning" : "success";
   return (
@@ -131,4 +141,4 @@ function UploadRow({ base, id, file, sent, saved, error, canRetry }: Omit<Upload
       )}
     </li>
   );
-}
+});

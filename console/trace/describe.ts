@@ -22,7 +22,8 @@ import { ConditionSchema } from "../../shared/flow/condition.ts";
 import type { Json } from "../../shared/json.ts";
 import type { TraceEntry } from "../../shared/trace.ts";
 import { summarizeCondition } from "../editor/document/summary.ts";
-import { formatMs, formatNumber } from "../lib/format.ts";
+import { unlessEmpty } from "../editor/document/values.ts";
+import { formatMs, formatNumber, joinFacts } from "../lib/format.ts";
 import type { Tone } from "../ui/display.tsx";
 
 /** One line of a trace. */
@@ -37,10 +38,6 @@ export interface Line {
 }
 
 type EntryOf<T> = Extract<TraceEntry, { type: T }>;
-
-const joined = (...parts: (string | false | undefined)[]) => parts.filter(Boolean).join(" · ");
-const unlessEmpty = <T extends object>(value: T | undefined) =>
-  value && Object.keys(value).length > 0 ? value : undefined;
 
 const REASONS: Record<string, string> = {
   choice: "the visitor chose",
@@ -66,7 +63,7 @@ function describeModel(entry: EntryOf<"model">): Line {
     icon: Sparkles,
     tone: error ? "danger" : "info",
     text: error ? `The model failed: ${error.message}` : "Model call",
-    note: joined(
+    note: joinFacts(
       entry.model,
       formatMs(entry.ms),
       entry.firstWordMs !== undefined && `first word ${formatMs(entry.firstWordMs)}`,
@@ -111,7 +108,7 @@ export function describe(entry: TraceEntry): Line {
         icon: ArrowRight,
         tone: "accent",
         text: `${entry.node} → ${entry.to}`,
-        note: joined(entry.name, REASONS[entry.trigger] ?? entry.trigger, whyOf(entry)),
+        note: joinFacts(entry.name, REASONS[entry.trigger] ?? entry.trigger, whyOf(entry)),
       };
     case "set":
       return typeof entry.value === "object" && entry.value !== null
@@ -124,7 +121,7 @@ export function describe(entry: TraceEntry): Line {
         icon: Wrench,
         tone: entry.error ? "danger" : "success",
         text: `${entry.by === "hook" ? "Hook" : "Tool"} ${entry.tool}${entry.error ? " failed" : ""}`,
-        note: joined(formatMs(entry.ms), entry.error?.message),
+        note: joinFacts(formatMs(entry.ms), entry.error?.message),
         details: { Parameters: entry.params, Request: entry.request, Result: entry.result },
       };
     case "speech":
@@ -132,7 +129,7 @@ export function describe(entry: TraceEntry): Line {
         icon: entry.kind === "stt" ? Mic : Volume2,
         tone: entry.error && "danger",
         text: `${entry.kind === "stt" ? "Speech to text" : "Text to speech"}${entry.error ? " failed" : ""}`,
-        note: joined(entry.model, formatMs(entry.ms), entry.error?.message),
+        note: joinFacts(entry.model, formatMs(entry.ms), entry.error?.message),
         details: { Text: entry.text || undefined },
       };
     case "interrupted":
@@ -163,5 +160,5 @@ export function totals(entries: readonly TraceEntry[]): string {
     if (entry.type === "model" || entry.type === "tool") ms += entry.workflow ? 0 : entry.ms;
     if (entry.type === "model" && entry.usage) tokens += entry.usage.input + entry.usage.output;
   }
-  return joined(ms > 0 && formatMs(ms), tokens > 0 && `${formatNumber(tokens)} tokens`);
+  return joinFacts(ms > 0 && formatMs(ms), tokens > 0 && `${formatNumber(tokens)} tokens`);
 }

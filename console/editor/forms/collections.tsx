@@ -78,7 +78,6 @@ export function ListControl({ add, fresh, custom, ...props }: ListProps) {
         return (
           <div key={index} class="item">
             <div class="item-body">
-              {" "}
               <Control
                 shape={item}
                 custom={custom}

@@ -2,7 +2,6 @@ import { Play } from "lucide-preact";
 import { useState } from "preact/hooks";
 import type { ToolTestResult } from "../../../shared/api/conversations.ts";
 import { referencesIn, toolAt } from "../../../shared/checks/references.ts";
-
 import { api, apiPath } from "../../lib/api.ts";
 import { formatMs } from "../../lib/format.ts";
 import { useAction } from "../../lib/use-action.ts";

@@ -1,28 +1,27 @@
 import "./try.css";
 import { RotateCw, X } from "lucide-preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { RecordedTest } from "../../../shared/api/flow-tests.ts";
 import type { JsonObject } from "../../../shared/json.ts";
 import { api, apiPath, messageOf } from "../../lib/api.ts";
-import { href, navigate } from "../../lib/router.ts";
+import { isNearEnd } from "../../lib/scroll.ts";
 import { useAction } from "../../lib/use-action.ts";
 import { useLoad } from "../../lib/use-load.ts";
 import { Trace } from "../../trace/index.tsx";
 import { Button, IconButton } from "../../ui/button.tsx";
-import { Notice } from "../../ui/display.tsx";
+import { Badge, Notice } from "../../ui/display.tsx";
 import { Segmented } from "../../ui/field.tsx";
 import { Await } from "../../ui/states.tsx";
-import { toast } from "../../ui/toast.tsx";
 import { showNotes } from "../../flows/notes.tsx";
 import type { Lit } from "../canvas/elements.ts";
 import { outline } from "../changes.tsx";
 import { edgesOf } from "../document/nodes.ts";
-import { listOf, objectOf, textOf } from "../document/values.ts";
+import { objectOf, textOf } from "../document/values.ts";
 import { asOptions, Select } from "../forms/scalars.tsx";
 import { ModelNotice } from "../model-notice.tsx";
 import { ProblemList } from "../problem-list.tsx";
 import { useDocument, useEditor, useProblems } from "../state/editor.ts";
 import { InvalidDraft, saveDraft } from "../state/saving.ts";
+import { keepTest, recordTest } from "../tests/keep.ts";
 import { litBy, variablesAfter } from "./reading.ts";
 import { useTrace } from "./use-trace.ts";
 import { type Preview, startPreview, Widget } from "./widget.tsx";
@@ -48,11 +47,7 @@ export function TryIt({ onLit }: TryItProps) {
     <section class="panel try-it" aria-label="Try it">
       <div class="panel-head row">
         <h2 class="grow">Try it</h2>
-        {trial.data && trial.data.tried !== document && (
-          <span class="badge" data-tone="warning">
-            The draft has changed
-          </span>
-        )}
+        {trial.data && trial.data.tried !== document && <Badge tone="warning">The draft has changed</Badge>}
         <Button compact variant="quiet" icon={RotateCw} onClick={restart}>
           Restart
         </Button>
@@ -80,8 +75,6 @@ const VIEWS = [
   ["trace", "Trace"],
   ["variables", "Variables"],
 ] as const;
-/** Within this many pixels of its end, the trace follows new entries. */
-const FOLLOW_DISTANCE = 48;
 
 interface ConversationProps extends TryItProps {
   preview: Preview;
@@ -109,13 +102,9 @@ function Conversation({ preview, tried, onLit, onRestart }: ConversationProps) {
     api.post(apiPath`/conversations/${preview.id}/events`, { name }).then(refresh),
   );
   const [keep, isKeeping] = useAction(async () => {
-    const { test, notes } = await api.get<RecordedTest>(apiPath`/conversations/${preview.id}/test`);
-    const index = listOf(editor.document.tests).length;
-    editor.set(["tests", index], test as JsonObject);
+    const { test, notes } = await recordTest(preview.id);
+    keepTest(editor, test);
     showNotes(editor.flow, notes);
-    toast("Added it to the flow's tests.", {
-      action: { label: "Open", run: () => navigate(href("flows", editor.flow, "tests", index)) },
-    });
   });
 
   const variables = [...variablesAfter(entries)];
@@ -143,9 +132,7 @@ function Conversation({ preview, tried, onLit, onRestart }: ConversationProps) {
         class="try-log"
         ref={log}
         tabIndex={0}
-        onScroll={({ currentTarget: box }) => {
-          isFollowing.current = box.scrollHeight - box.scrollTop - box.clientHeight < FOLLOW_DISTANCE;
-        }}
+        onScroll={(event) => (isFollowing.current = isNearEnd(event.currentTarget))}
       >
         {view === "trace" && nodes.some(({ type }) => type === "agent") && <ModelNotice />}
         {view === "trace" && <Trace entries={entries} />}
