@@ -1,15 +1,6 @@
-import { extname } from "node:path";
 import { build } from "esbuild";
 import { packaged } from "../package.ts";
-
-/** The files that Wrangler uploads beside a script, by extension. */
-const MODULE_TYPES = {
-  ".wasm": "CompiledWasm",
-  ".bin": "Data",
-  ".txt": "Text",
-  ".html": "Text",
-  ".sql": "Text",
-} as const;
+import { asModules, MODULE_TYPES } from "./modules.ts";
 
 /** The Worker, with `/health` held at 503 until the launcher, bound as LAUNCHER, has loaded everything. */
 const entry = (main: string) => `
@@ -28,7 +19,7 @@ const entry = (main: string) => `
     },
   };`;
 
-/** Bundles the Worker in memory, with Wrangler's settings. The script comes first. */
+/** Bundles the Worker in memory, with Wrangler's settings. */
 export async function bundleWorker(main: string) {
   const { outputFiles } = await build({
     stdin: { contents: entry(main), resolveDir: packaged() },
@@ -40,16 +31,9 @@ export async function bundleWorker(main: string) {
     target: "es2024",
     conditions: ["workerd", "worker", "browser"],
     external: ["cloudflare:*", "node:*"],
-    loader: Object.fromEntries(Object.keys(MODULE_TYPES).map((extension) => [extension, "copy" as const])),
+    loader: Object.fromEntries(MODULE_TYPES.keys().map((extension) => [extension, "copy" as const])),
     define: { "process.env.NODE_ENV": '"production"' },
     logLevel: "silent",
   });
-  const types = new Map(Object.entries(MODULE_TYPES));
-  return outputFiles
-    .map(({ path, contents }) => ({
-      type: types.get(extname(path)) ?? ("ESModule" as const),
-      path,
-      contents,
-    }))
-    .toSorted((a, b) => Number(b.type === "ESModule") - Number(a.type === "ESModule"));
+  return asModules(outputFiles);
 }

@@ -1,8 +1,9 @@
+import { enableCompileCache } from "node:module";
 import { resolve } from "node:path";
 import { CommandError, hasCode } from "../errors.ts";
 import { packaged } from "../package.ts";
-import { bundleWorker } from "./bundle.ts";
 import { readWorkerConfig } from "./config.ts";
+import { builtWorker, type Modules } from "./modules.ts";
 
 export interface LaunchOptions {
   /** 0 takes a free one. */
@@ -10,6 +11,8 @@ export interface LaunchOptions {
   /** Without it, the data goes when the Worker stops. */
   dataDir?: string;
   settings: Record<string, string>;
+  /** By default, the Worker as it was last built. */
+  modules?: Modules;
   /** Runs once the Worker answers. `/health` is 503 until it has finished. */
   prepare?: (url: string) => Promise<void>;
   onLog: (line: string) => void;
@@ -25,14 +28,14 @@ export async function launch({
   port,
   dataDir,
   settings,
+  modules = builtWorker(),
   prepare,
   onLog,
 }: LaunchOptions): Promise<LocalWorker> {
-  const { name, main, options } = await readWorkerConfig();
-  const [modules, { Miniflare, Response, convertV4MiniflareOptions }] = await Promise.all([
-    bundleWorker(main),
-    import("miniflare"),
-  ]);
+  const { name, options } = await readWorkerConfig();
+  // Miniflare is megabytes of script, which the commands that need no Worker never load.
+  enableCompileCache();
+  const { Miniflare, Response, convertV4MiniflareOptions } = await import("miniflare");
   let ready = false;
   const starting = { error: { code: "starting", message: "The flows are still being loaded." } };
   const miniflare = new Miniflare(

@@ -1,6 +1,8 @@
 import { mkdir, mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { bundleWorker } from "../../cli/local/bundle.ts";
+import { readWorkerConfig } from "../../cli/local/config.ts";
 import { launch } from "../../cli/local/launch.ts";
 import { packaged } from "../../cli/package.ts";
 import { trackWorkerd } from "./workerd-process.ts";
@@ -22,6 +24,7 @@ interface ServerOptions {
 export async function startServer({ settings, dataDir, port = 0 }: ServerOptions = {}) {
   await mkdir(packaged("dist/public"), { recursive: true });
   const data = dataDir ?? (await mkdtemp(join(tmpdir(), "turnpike-")));
+  const modules = await bundleWorker((await readWorkerConfig()).main);
   const workerd = trackWorkerd();
   const logs: string[] = [];
   let current = { ADMIN_TOKEN, OPERATOR_TOKEN, SERVER_TOKEN, IDENTITY_SECRET, ...settings };
@@ -29,6 +32,7 @@ export async function startServer({ settings, dataDir, port = 0 }: ServerOptions
   const start = () =>
     workerd.run(launch, {
       port,
+      modules,
       dataDir: data,
       settings: Object.fromEntries(Object.entries(current).filter(([, value]) => value !== undefined)),
       onLog(line) {
