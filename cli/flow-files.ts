@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
-import { basename, extname, join } from "node:path";
+import { basename, extname, join, resolve } from "node:path";
 import * as v from "valibot";
 import { locate, type Position, readFlow } from "../shared/checks/index.ts";
 import { SlugSchema } from "../shared/flow/fields.ts";
@@ -27,13 +27,15 @@ export const flowIdOf = (path: string) => basename(path, extname(path));
 
 /** The flow files directly in a folder. At a project's root, only those with `nodes` count. */
 export function flowsIn(folder: string): string[] {
-  const isRoot = folder === "." || existsSync(join(folder, "package.json"));
+  const isRoot = resolve(folder) === process.cwd() || existsSync(join(folder, "package.json"));
+  // Without its zero bytes, UTF-16 counts too, and is then refused by name.
+  const hasNodes = (path: string) => /"nodes"\s*:/.test(readFileSync(path, "utf8").replaceAll("\0", ""));
   return readdirSync(folder)
     .filter((name) => /^[^.#~].*\.jsonc?$/i.test(name) && !/^package(-lock)?\.json$/.test(name))
     .toSorted()
     .map((name) => join(folder, name))
     .filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile())
-    .filter((path) => !isRoot || /"nodes"\s*:/.test(readFileSync(path, "utf8")));
+    .filter((path) => !isRoot || hasNodes(path));
 }
 
 /** `flows`, or the current folder if it holds flows. */
@@ -80,9 +82,9 @@ function refuse(file: Omit<FlowFile, "flow">, code: string, message: string): Fl
   return { ...file, flow: undefined, problems: [problem, ...file.problems] };
 }
 
-/** Loads files that are to be published, whose names must therefore be distinct ids. */
-export function loadPublishable(paths: string[]): FlowFile[] {
-  const byId = Map.groupBy(paths, flowIdOf);
+/** Loads files that are to be published, whose names must therefore be distinct ids `among` all the files. */
+export function loadPublishable(paths: string[], among = paths): FlowFile[] {
+  const byId = Map.groupBy(among, flowIdOf);
   return paths.map(loadFlow).map((file) => {
     const twin = byId.get(file.id)?.find((path) => path !== file.path);
     if (twin)

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Option } from "commander";
 import * as v from "valibot";
@@ -47,11 +47,18 @@ export function originOf(address: string): string {
   throw new CommandError("invalid_url", `"${address}" is not an address. Start it with https:// or http://.`);
 }
 
+const ledgerOf = (url: string) =>
+  join(STATE_FOLDER, "servers", `${encodeURIComponent(new URL(url).host)}.json`);
+
+/** One Worker may answer at several addresses, and what is known of it holds at each. */
+export function carryLedger(from: string, to: string): void {
+  if (from !== to && existsSync(ledgerOf(from))) copyFileSync(ledgerOf(from), ledgerOf(to));
+}
+
 export function targetAt(url: string, token: string): Target {
   makeStateFolder();
   const dev = lastDevServer();
-  const own = join(STATE_FOLDER, "servers", `${encodeURIComponent(new URL(url).host)}.json`);
-  return { client: new Client(url, token), ledger: url === dev?.url ? dev.ledger : own };
+  return { client: new Client(url, token), ledger: url === dev?.url ? dev.ledger : ledgerOf(url) };
 }
 
 export function findTarget(options: { url?: string; production?: boolean }): Target {

@@ -13,7 +13,7 @@ import { packaged } from "../package.ts";
 import { keepVar, PRODUCTION_FILE, readVars, strayNames } from "../settings.ts";
 import { listFlows } from "../sync/flows.ts";
 import { printSynced, syncFolder } from "../sync/folder.ts";
-import { originOf, targetAt } from "../target.ts";
+import { carryLedger, originOf, targetAt } from "../target.ts";
 
 export const deploy = command(
   "deploy",
@@ -63,6 +63,9 @@ export const deploy = command(
     }
 
     const url = givenUrl || (options.domain ? `https://${options.domain}` : servedAt(targets));
+    if (name === remembered.TURNPIKE_NAME && remembered.TURNPIKE_URL) {
+      carryLedger(originOf(remembered.TURNPIKE_URL), url);
+    }
     for (const [key, value] of Object.entries({ TURNPIKE_NAME: name, TURNPIKE_URL: url })) {
       if (remembered[key] !== value) keepVar(PRODUCTION_FILE, key, value);
     }

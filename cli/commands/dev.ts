@@ -69,10 +69,16 @@ export const dev = command(
 /** Saving a file is the latest word on it, so it replaces whatever the server has. */
 function reload(client: Client, ledgerPath: string, folder: string, paths: Set<string>): Promise<Synced> {
   return withLedger(ledgerPath, async (ledger) => {
-    const files = loadPublishable(flowsIn(folder)).filter(({ path }) => paths.has(path));
+    const present = flowsIn(folder);
+    const files = loadPublishable(
+      present.filter((path) => paths.has(path)),
+      present,
+    );
     const hasDocuments = [...paths].some((path) => path.startsWith(join(folder, KNOWLEDGE_FOLDER, sep)));
     return {
-      documents: hasDocuments ? await syncDocuments(client, ledger, folder, paths) : [],
+      documents: hasDocuments
+        ? await syncDocuments(client, ledger, folder, { replace: "own", edited: paths })
+        : [],
       flows: await pushFlows(client, ledger, files, { replace: "any" }),
     };
   });

@@ -9,10 +9,12 @@ import {
   describeUpload,
   type DocumentFile,
   documentsIn,
+  eachDocument,
   ENDINGS,
+  isSynced,
   upload,
-  type Uploaded,
 } from "../sync/documents.ts";
+import { withLedger } from "../sync/ledger.ts";
 import { fetchSource } from "../sync/sources.ts";
 import { findTarget, productionOption, urlOption } from "../target.ts";
 
@@ -52,19 +54,22 @@ const add = command("add", "Add files or a website to a knowledge base, replacin
   .action(async (base, places, { private: isPrivate, ...server }) => {
     const { urls = [], paths = [] } = Object.groupBy(places, (place) => (isWebUrl(place) ? "urls" : "paths"));
     const files = findDocuments(base, paths);
-    const { client } = findTarget(server);
-    const documents: Uploaded[] = [];
+    const { client, ledger } = findTarget(server);
+    let finished = 0;
+    const progress = (line: string) => note(`[${finished + 1}/${files.length + urls.length}] ${line}`);
+    const documents = await withLedger(ledger, (known) =>
+      eachDocument(files, async (file) => {
+        const result = await upload(client, file, isSynced(known, file) ? known : undefined);
+        progress(describeUpload(result));
+        finished++;
+        return result;
+      }),
+    );
     const sources: SourceReport[] = [];
-    const progress = (line: string) =>
-      note(`[${documents.length + sources.length + 1}/${files.length + urls.length}] ${line}`);
-    for (const file of files) {
-      const result = await upload(client, file);
-      progress(describeUpload(result));
-      documents.push(result);
-    }
     for (const url of urls) {
       const source = await fetchSource(client, base, { url, public: !isPrivate }, progress);
       for (const failure of source.failures) progress(plain(`${failure.url}: refused. ${failure.message}`));
+      finished++;
       sources.push(source);
     }
 

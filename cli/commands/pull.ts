@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { readJson } from "../../shared/checks/index.ts";
 import type { JsonObject } from "../../shared/json.ts";
 import { command, slug } from "../command.ts";
@@ -8,6 +8,7 @@ import { CommandError } from "../errors.ts";
 import { readText, writeJson } from "../files.ts";
 import { FLOWS_FOLDER, ownFolder } from "../flow-files.ts";
 import { emit, fail, print } from "../output.ts";
+import { inParallel } from "../parallel.ts";
 import { fetchFlow, listFlows } from "../sync/flows.ts";
 import { fingerprint, withLedger } from "../sync/ledger.ts";
 import { patchJson } from "../sync/patch.ts";
@@ -16,7 +17,7 @@ import { findTarget, productionOption, urlOption } from "../target.ts";
 const SENTENCES = {
   created: "created.",
   updated: "updated.",
-  rewritten: "written anew, without its comments or layout.",
+  rewritten: "was not JSON, and is written anew.",
   unchanged: "unchanged.",
   ahead: "has changes that the server lacks, and was left so. Push it, or pull with --force.",
   conflict: "differs from the server's, and was left so. Pull with --force, or to another --dir.",
@@ -32,36 +33,39 @@ export const pull = command("pull", "Write a server's flows to files, keeping th
   .option("--dir <folder>", `where to write (default: where your flows are, else ${FLOWS_FOLDER}/)`)
   .option("--draft", "take the newest version, even if it is not published")
   .option("--force", "replace files that have changed here")
-  .action(async (ids, { dir = ownFolder() ?? FLOWS_FOLDER, draft, force, ...server }) => {
+  .action(async (ids, { dir: named, draft, force, ...server }) => {
+    const own = ownFolder();
+    const dir = named ?? own ?? FLOWS_FOLDER;
     const { client, ledger: ledgerPath } = findTarget(server);
     const present = await listFlows(client);
-    const wanted = (ids.length > 0 ? ids : [...present.keys()]).map((id) => {
+    const wanted = [...new Set(ids.length > 0 ? ids : present.keys())].map((id) => {
       const info = present.get(id);
       if (!info) throw new CommandError("not_found", `${client.url} has no flow "${id}".`);
       // The id becomes a file's name, so it is checked whoever sent it.
       return { ...info, id: slug(id) };
     });
 
-    const flows = await withLedger(ledgerPath, async (ledger) => {
-      const results = [];
-      for (const info of wanted) {
+    const flows = await withLedger(ledgerPath, (ledger) =>
+      inParallel(wanted, async (info) => {
         const { id, latest, published } = info;
         const { newest, live, mark } = await fetchFlow(client, info);
         const [flow, version] = live && !draft ? [live, published] : [newest, latest];
         const file = join(dir, existsSync(join(dir, `${id}.jsonc`)) ? `${id}.jsonc` : `${id}.json`);
-        const status = await write(file, flow, ledger.flows.get(id)?.file, force);
-        // A copy in another folder says nothing of the files that are pushed.
-        const isAgreed =
-          status !== "ahead" && status !== "conflict" && resolve(dir) === resolve(ownFolder() ?? dir);
-        if (isAgreed) ledger.flows.set(id, { file: fingerprint(flow), server: mark });
+        const agreed = ledger.flows.get(id);
+        // A copy in another folder says nothing of the file that is pushed.
+        const home = agreed?.path && existsSync(agreed.path) ? dirname(agreed.path) : (own ?? dir);
+        const isCopy = named !== undefined && resolve(named) !== resolve(home);
+        const status = await write(file, flow, agreed?.file, force);
+        if (status !== "ahead" && status !== "conflict" && !isCopy) {
+          ledger.flows.set(id, { path: file, file: fingerprint(flow), server: mark });
+        }
         const newer = version === latest ? "" : ` Version ${latest} is newer: --draft takes it.`;
         print(
           `${file} (${version === published ? "version" : "draft"} ${version}): ${SENTENCES[status]}${newer}`,
         );
-        results.push({ id, file, version, published: version === published, status });
-      }
-      return results;
-    });
+        return { id, file, version, published: version === published, status };
+      }),
+    );
     const ok = flows.every(({ status }) => status !== "conflict");
     if (flows.length === 0) print(`${client.url} has no flows.`);
     emit({ ok, url: client.url, flows });

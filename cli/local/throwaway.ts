@@ -1,7 +1,7 @@
 import { Client } from "../client.ts";
 import { note, plain } from "../output.ts";
 import { localSettings, newToken } from "../settings.ts";
-import { describeUpload, documentsBeside, upload } from "../sync/documents.ts";
+import { describeUpload, documentsBeside, eachDocument, upload } from "../sync/documents.ts";
 import { launch } from "./launch.ts";
 
 /** Does some work against a Worker of its own, with the local settings and the documents of these folders. */
@@ -10,8 +10,8 @@ export async function withThrowaway<T>(folders: string[], work: (client: Client)
   const worker = await launch({ port: 0, settings, onLog: (line) => note(plain(line)) });
   try {
     const client = new Client(worker.url, settings.ADMIN_TOKEN);
-    for (const file of [...new Set(folders)].flatMap(documentsBeside)) {
-      const result = await upload(client, file);
+    const files = [...new Set(folders)].flatMap(documentsBeside);
+    for (const result of await eachDocument(files, (file) => upload(client, file))) {
       if (result.status === "refused") note(describeUpload(result));
     }
     return await work(client);

@@ -1,6 +1,6 @@
 import { existsSync, globSync, readdirSync, statSync } from "node:fs";
 import { readFile } from "node:fs/promises";
-import { extname, join, sep } from "node:path";
+import { extname, join, resolve, sep } from "node:path";
 import {
   DocumentPageSchema,
   EXTENSIONS,
@@ -9,9 +9,12 @@ import {
 } from "../../shared/api/knowledge.ts";
 import { ApiRefusal, at, type Client, ifAbsent } from "../client.ts";
 import { count, plain } from "../output.ts";
-import { fingerprint, type Ledger } from "./ledger.ts";
+import { inParallel } from "../parallel.ts";
+import { fingerprint, type Ledger, type Replace } from "./ledger.ts";
 
 export const KNOWLEDGE_FOLDER = "knowledge";
+/** A larger file is sent alone, since a base holds in memory every file that waits for its turn. */
+const PARALLEL_BYTES = 1_000_000;
 export const ENDINGS = Object.values(EXTENSIONS).flat();
 
 export interface DocumentFile {
@@ -42,33 +45,47 @@ export function documentsBeside(folder: string): DocumentFile[] {
   return bases.flatMap((base) => documentsIn(join(root, base), base));
 }
 
+const keyOf = ({ base, id }: DocumentFile) => `${base}/${id}`;
 const addressOf = ({ base, id }: DocumentFile) => at`/api/knowledge/${base}/documents/${id}`;
 
-export async function upload(client: Client, file: DocumentFile): Promise<Uploaded> {
-  if (statSync(file.path).size > KNOWLEDGE_LIMITS.fileBytes) {
-    return {
-      ...file,
-      status: "refused",
-      notes: [`It is over ${KNOWLEDGE_LIMITS.fileBytes / 1e6} MB. Split it.`],
-    };
-  }
+/** Gives the results in the files' order. */
+export async function eachDocument<R>(files: DocumentFile[], work: (file: DocumentFile) => Promise<R>) {
+  const { small = [], large = [] } = Object.groupBy(files.entries(), ([, { path }]) =>
+    statSync(path).size > PARALLEL_BYTES ? "large" : "small",
+  );
+  const results: R[] = [];
+  await inParallel(small, async ([index, file]) => (results[index] = await work(file)));
+  for (const [index, file] of large) results[index] = await work(file);
+  return results;
+}
+
+/** Undefined for a file that is too large to send. */
+async function bytesOf({ path }: DocumentFile): Promise<Uint8Array | undefined> {
+  return statSync(path).size > KNOWLEDGE_LIMITS.fileBytes ? undefined : readFile(path);
+}
+
+/** With a ledger, the file and the server count as agreed afterwards. */
+export async function upload(client: Client, file: DocumentFile, ledger?: Ledger): Promise<Uploaded> {
+  const refused = (reason: string): Uploaded => ({ ...file, status: "refused", notes: [reason] });
+  const body = await bytesOf(file);
+  if (!body) return refused(`It is over ${KNOWLEDGE_LIMITS.fileBytes / 1e6} MB. Split it.`);
   // With no type of its own, a document is read by the ending of its name.
-  const sending = {
-    body: await readFile(file.path),
-    headers: { "Content-Type": "application/octet-stream" },
-  };
+  const sending = { body, headers: { "Content-Type": "application/octet-stream" } };
   try {
-    const { change, chunks, updatedAt, notes } = await client.call(
-      SavedDocumentSchema,
-      "PUT",
-      addressOf(file),
-      sending,
-    );
+    const saved = await client.call(SavedDocumentSchema, "PUT", addressOf(file), sending);
+    const { change, chunks, updatedAt, notes } = saved;
+    ledger?.documents.set(keyOf(file), { hash: fingerprint(body), updatedAt });
     return { ...file, status: change, chunks, updatedAt, notes };
   } catch (error) {
     if (!(error instanceof ApiRefusal) || error.status === 403 || error.status >= 500) throw error;
-    return { ...file, status: "refused", notes: [error.message] };
+    return refused(error.message);
   }
+}
+
+/** Whether `syncDocuments` follows this file, as opposed to one elsewhere that has its name. */
+export function isSynced(ledger: Ledger, file: DocumentFile): boolean {
+  const key = keyOf(file);
+  return ledger.documents.has(key) && resolve(file.path).endsWith(join(sep, KNOWLEDGE_FOLDER, key));
 }
 
 async function savedTimes(client: Client, base: string) {
@@ -91,48 +108,46 @@ export async function syncDocuments(
   client: Client,
   ledger: Ledger,
   folder: string,
-  edited = new Set<string>(),
-) {
-  const files = new Map<string, DocumentFile>(
-    documentsBeside(folder).map((file) => [`${file.base}/${file.id}`, file]),
-  );
+  { replace, edited }: { replace: Replace; edited?: Set<string> },
+): Promise<Uploaded[]> {
+  const files = documentsBeside(folder);
+  const keys = new Set(files.map(keyOf));
   const baseOf = (key: string) => key.slice(0, key.indexOf("/"));
-  const bases = new Set([...files.keys(), ...ledger.documents.keys()].map(baseOf));
+  const bases = new Set([...keys, ...ledger.documents.keys()].map(baseOf));
   const saved = new Map<string, number>(
-    (await Promise.all([...bases].map((base) => savedTimes(client, base)))).flat(),
+    (await inParallel([...bases], (base) => savedTimes(client, base))).flat(),
   );
-  const results: Uploaded[] = [];
 
-  for (const [key, file] of files) {
-    const hash = fingerprint(await readFile(file.path));
-    const agreed = ledger.documents.get(key);
-    if (saved.has(key) && !edited.has(file.path)) {
-      if (hash === agreed?.hash) continue;
-      if (saved.get(key) !== agreed?.updatedAt) {
-        results.push({ ...file, status: "conflict", notes: ["The server's own copy was left in place."] });
-        continue;
+  async function update(file: DocumentFile): Promise<Uploaded[]> {
+    const [savedAt, agreed] = [saved.get(keyOf(file)), ledger.documents.get(keyOf(file))];
+    if (savedAt !== undefined && !edited?.has(file.path)) {
+      const bytes = agreed && (await bytesOf(file));
+      if (bytes && fingerprint(bytes) === agreed.hash) return [];
+      if (agreed ? savedAt !== agreed.updatedAt : replace === "own") {
+        const advice = "The server's own copy was left in place. turnpike knowledge add replaces it.";
+        return [{ ...file, status: "conflict", notes: [advice] }];
       }
     }
-    const result = await upload(client, file);
-    if ("updatedAt" in result) ledger.documents.set(key, { hash, updatedAt: result.updatedAt });
-    results.push(result);
+    return [await upload(client, file, ledger)];
   }
 
-  for (const [key, agreed] of ledger.documents) {
+  async function forget(key: string): Promise<Uploaded[]> {
     const base = baseOf(key);
     const file = { base, id: key.slice(base.length + 1), path: join(folder, KNOWLEDGE_FOLDER, key) };
-    // Without its base's folder, this is more likely another set of flows than a deletion.
-    if (files.has(key) || !existsSync(join(folder, KNOWLEDGE_FOLDER, base))) continue;
-    if (saved.get(key) === agreed.updatedAt) {
-      await client.send("DELETE", addressOf(file));
-      results.push({ ...file, status: "removed", notes: [] });
-    }
+    const isOurs = saved.get(key) === ledger.documents.get(key)?.updatedAt;
+    if (isOurs) await client.send("DELETE", addressOf(file));
     ledger.documents.delete(key);
+    return isOurs ? [{ ...file, status: "removed", notes: [] }] : [];
   }
-  return results;
+
+  // Without its base's folder, a missing file is more likely another set of flows than a deletion.
+  const gone = [...ledger.documents.keys()].filter(
+    (key) => !keys.has(key) && existsSync(join(folder, KNOWLEDGE_FOLDER, baseOf(key))),
+  );
+  return [...(await eachDocument(files, update)), ...(await inParallel(gone, forget))].flat();
 }
 
 export function describeUpload(result: Uploaded): string {
   const size = "chunks" in result ? `, ${count(result.chunks, "passage")}` : "";
-  return plain([`${result.base}/${result.id}: ${result.status}${size}.`, ...result.notes].join(" "));
+  return plain([`${keyOf(result)}: ${result.status}${size}.`, ...result.notes].join(" "));
 }

@@ -3,14 +3,11 @@ import { JsonObjectSchema } from "../../shared/json.ts";
 import { ApiRefusal, at, type Client } from "../client.ts";
 import { type FlowFile, formatProblem, place, type PlacedProblem } from "../flow-files.ts";
 import { plain, print } from "../output.ts";
-import { fingerprint, type Ledger } from "./ledger.ts";
+import { inParallel } from "../parallel.ts";
+import { fingerprint, type Ledger, type Replace } from "./ledger.ts";
 
 export interface PushOptions {
-  /**
-   * Which flows on the server may be replaced: those that came from these files and have not
-   * changed since; those too that these files have never been compared with; or any.
-   */
-  replace: "own" | "unknown" | "any";
+  replace: Replace;
   draft?: boolean;
 }
 
@@ -41,12 +38,10 @@ export async function fetchFlow(client: Client, { id, latest, published }: FlowI
 
 export async function pushFlows(client: Client, ledger: Ledger, files: FlowFile[], options: PushOptions) {
   const present = await listFlows(client);
-  const results: Pushed[] = [];
-  for (const file of files) {
+  return inParallel(files, async (file): Promise<Pushed> => {
     const outcome = await pushFlow(client, ledger, file, present.get(file.id), options);
-    results.push({ id: file.id, file: file.path, problems: file.problems, ...outcome });
-  }
-  return results;
+    return { id: file.id, file: file.path, problems: file.problems, ...outcome };
+  });
 }
 
 async function pushFlow(
@@ -60,13 +55,14 @@ async function pushFlow(
   if (!flow) return { status: "refused" };
   const ours = fingerprint(flow);
   const agreed = ledger.flows.get(id);
+  const agree = (server: string) => ledger.flows.set(id, { path: file.path, file: ours, server });
 
   if (info) {
     const { newest, live, mark } = await fetchFlow(client, info);
     const isOurs = (theirs: object | undefined) => theirs && fingerprint(theirs) === ours;
     if (isOurs(draft ? newest : live)) {
       // A newer draft stays unseen, so that the next edit here is not published over it.
-      ledger.flows.set(id, { file: ours, server: isOurs(newest) ? mark : (agreed?.server ?? "") });
+      agree(isOurs(newest) ? mark : (agreed?.server ?? ""));
       return { status: "unchanged", version: draft ? info.latest : info.published };
     }
     const isUntouched = mark === agreed?.server || (live === newest && fingerprint(newest) === agreed?.file);
@@ -79,10 +75,7 @@ async function pushFlow(
       body: flow,
       headers: replace === "any" ? {} : info ? { "If-Match": `"${info.latest}"` } : { "If-None-Match": "*" },
     });
-    ledger.flows.set(id, {
-      file: ours,
-      server: markOf(flow, saved.published ? saved.version : info?.published),
-    });
+    agree(markOf(flow, saved.published ? saved.version : info?.published));
     const problems = saved.problems.map((problem) => place(file, problem));
     return { status: saved.published ? "published" : "saved", version: saved.version, problems };
   } catch (error) {

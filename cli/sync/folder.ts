@@ -13,7 +13,7 @@ export interface Synced {
 /** Loads a folder's documents, then the flows that search them. */
 export function syncFolder(client: Client, ledgerPath: string, folder: string, options: PushOptions) {
   return withLedger(ledgerPath, async (ledger): Promise<Synced> => {
-    const documents = await syncDocuments(client, ledger, folder);
+    const documents = await syncDocuments(client, ledger, folder, options);
     return { documents, flows: await pushFlows(client, ledger, loadPublishable(flowsIn(folder)), options) };
   });
 }

@@ -10,18 +10,26 @@ const LedgerSchema = v.pipe(
   v.parseJson(),
   v.object({
     format: v.literal(1),
-    flows: v.array(v.tuple([v.string(), v.object({ file: v.string(), server: v.string() })])),
+    flows: v.array(
+      v.tuple([v.string(), v.object({ path: v.optional(v.string()), file: v.string(), server: v.string() })]),
+    ),
     documents: v.array(v.tuple([v.string(), v.object({ hash: v.string(), updatedAt: v.number() })])),
   }),
 );
 
 /** What the files and one server last agreed on. It tells which side has changed since. */
 export interface Ledger {
-  /** By id: the fingerprint of the flow in the file, and that of the server's newest and published versions. */
-  flows: Map<string, { file: string; server: string }>;
+  /** By id: the file's path, the fingerprint of the flow in it, and that of the server's newest and published versions. */
+  flows: Map<string, { path?: string; file: string; server: string }>;
   /** By `base/document`. */
   documents: Map<string, { hash: string; updatedAt: number }>;
 }
+
+/**
+ * What on the server may be replaced: that which came from these files and has not changed since;
+ * that too which these files have never been compared with; or anything.
+ */
+export type Replace = "own" | "unknown" | "any";
 
 export function fingerprint(content: object): string {
   return hash("sha256", content instanceof Uint8Array ? content : JSON.stringify(content));

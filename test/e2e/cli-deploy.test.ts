@@ -72,6 +72,33 @@ test("the first deploy makes a token and loads the flows, and no later one repla
   expect(statSync(join(site.cwd, ".dev.vars.production")).mode & 0o077).toBe(0);
 });
 
+test("later deploys update documents, from a fresh clone too, and keep changes made on the server", async () => {
+  const { env, server } = await account();
+  const hours = "flows/knowledge/help/hours.md";
+  const clone = (text) =>
+    project({ "flows/hi.json": greeting("One"), [hours]: text }, { ...env, ADMIN_TOKEN: "token" });
+  const saved = async () => (await server.api("GET", "/api/knowledge/help/documents/hours.md")).body.passages;
+  const laptop = clone("Nine");
+  expect(await laptop.json(`deploy --url ${server.url}`)).toMatchObject({ code: 0 });
+  expect(await clone("Ten").json(`deploy --url ${server.url}`)).toMatchObject({ code: 0 });
+  expect(await saved()).toEqual(["Ten"]);
+
+  // The same Worker at another address, as after --domain.
+  const again = `deploy --url ${server.url.replace("127.0.0.1", "localhost")}`;
+  await server.putFlow("hi", greeting("Console"));
+  laptop.write(hours, "Eleven");
+  expect(await laptop.json(again)).toMatchObject({
+    code: 1,
+    flows: [{ status: "behind" }],
+    documents: [{ status: "conflict" }],
+  });
+  expect(await saved()).toEqual(["Ten"]);
+
+  await laptop.run(`knowledge add help ${hours} --production`);
+  laptop.write(hours, "Twelve");
+  expect(await laptop.json(again)).toMatchObject({ code: 0, documents: [{ status: "replaced" }] });
+});
+
 test("a flow with a failing test stops the deploy before anything is sent", async () => {
   const { env, uploads } = await account();
   const tests = [{ name: "Greets", opening: { expect: { text: "Goodbye" } } }];

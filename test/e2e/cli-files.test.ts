@@ -64,6 +64,15 @@ test("check gives each problem's file, line and column, whatever the editor", as
   expect(stdout).toContain("4 flows: 3 errors");
 });
 
+test("at a project's root, other JSON is passed over, and a flow in UTF-16 is not", async () => {
+  const wide = Buffer.from(`\uFEFF${JSON.stringify(greeting("Hi"))}`, "utf16le");
+  const site = project({ "hi.json": greeting("Hi"), "composer.json": {}, "wide.json": wide });
+  expect(await site.json("check ./")).toMatchObject({
+    files: ["hi.json", "wide.json"],
+    problems: [{ code: "invalid_encoding" }],
+  });
+});
+
 test("a warning fails check only with --strict", async () => {
   const flow = greeting("Hi");
   const site = project({ "hi.json": { ...flow, nodes: { ...flow.nodes, lost: { type: "end" } } } });

@@ -43,6 +43,16 @@ test("neither push nor pull loses the other side's change, and pull keeps commen
   expect(await published("two")).toEqual(greeting("File"));
 });
 
+test("a copy pulled for comparison settles no conflict, wherever the flows are kept", async () => {
+  const site = linked({ "bots/four.json": greeting("Start") });
+  await site.run("push bots");
+  await server.putFlow("four", greeting("Console"));
+  site.write("bots/four.json", greeting("File"));
+  expect(await site.json("pull four --dir copy")).toMatchObject(outcome(0, "created"));
+  expect(await site.json("push bots")).toMatchObject(outcome(1, "conflict"));
+  expect(await published("four")).toEqual(greeting("Console"));
+});
+
 test("push shows a failing test at its line", async () => {
   const tests = [{ name: "Greets", opening: { expect: { text: "Goodbye" } } }];
   const { code, stdout } = await linked({ "three.json": { ...greeting("Hello"), tests } }).run("push");
@@ -71,7 +81,9 @@ test("knowledge add shows its progress, and goes on past a file that is refused"
   });
   const { code, stdout, stderr } = await site.run("knowledge add help docs");
   expect(code).toBe(1);
-  expect(stderr).toMatch(/^\[1\/2] help\/a\.pdf: refused\. .+\n\[2\/2] help\/sub\/b ü\.MD: created/);
+  expect(stderr).toMatch(/^\[1\/2] .+\n\[2\/2] .+\n$/);
+  expect(stderr).toContain("] help/a.pdf: refused. ");
+  expect(stderr).toContain("] help/sub/b ü.MD: created");
   expect(stdout).toBe("1 document saved in help, 1 refused.\n");
   const { body } = await server.api("POST", "/api/knowledge/help/search", { query: "returns" });
   expect(body.results).toMatchObject([{ document: "sub/b ü.MD" }]);
