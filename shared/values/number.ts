@@ -19,15 +19,18 @@ function decimalMarkIn(digits: string, language: string): string | undefined {
 
 /** Reads `1,200`, `1.200,50`, `1 200`, `$5` and their like. */
 export function readNumber(text: string, language: string): number | undefined {
-  const compact = plain(text).replace(/[ '’٬]/g, "");
-  if (compact.length > LONGEST_CHARACTERS) return undefined;
-  const [, sign, digits] = /^([+-]?)([\d.,٫]+)$/.exec(compact.replace(/^([+-]?)\p{Sc}|\p{Sc}$/u, "$1")) ?? [];
-  if (digits === undefined) return undefined;
+  const typed = plain(text);
+  if (typed.length > LONGEST_CHARACTERS) return undefined;
+  const bare = typed.replace(/^([+-]?) ?\p{Sc}|\p{Sc}$/u, "$1").trim();
+  const [, sign, written] = /^([+-]?) ?([\d.,٫ '’٬]+)$/.exec(bare) ?? [];
+  if (written === undefined) return undefined;
 
+  // These only ever set off thousands, so "2 3" and "5'11" are no numbers.
+  const digits = written.replace(/[ '’٬]/g, "_");
   const mark = digits.includes("٫") ? "٫" : decimalMarkIn(digits, language);
   const [whole = "", fraction = "", ...rest] = mark ? digits.split(mark) : [digits];
   const grouped = whole.replace(/[.,]/g, "_");
-  if (rest.length > 0 || (grouped !== whole && !GROUPED.test(grouped))) return undefined;
+  if (rest.length > 0 || (grouped.includes("_") && !GROUPED.test(grouped))) return undefined;
 
   const value = Number(`${sign}${grouped.replaceAll("_", "")}.${fraction}`);
   // Adding 0 turns -0 into 0.
