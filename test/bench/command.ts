@@ -12,7 +12,7 @@ import { packaged } from "../../cli/package.ts";
 import { bolna, retell } from "../support/foreign-flows.ts";
 import { listen } from "../support/knowledge.ts";
 import { ADMIN_TOKEN, startServer } from "../support/server.ts";
-import { interleaved, rounded, time } from "./figures.ts";
+import { interleaved, rounded } from "./figures.ts";
 import { largeFlow } from "./large-flow.ts";
 
 const ROUNDS = 3;
@@ -67,20 +67,23 @@ function project() {
   /** The milliseconds until Node exits, or until it has printed `until`. */
   async function node(args, { input = "", until } = {}) {
     const env = { PATH: process.env.PATH, ADMIN_TOKEN, TURNPIKE_URL: distant.url };
-    let [output, child, closed] = [""];
-    const ms = await time(async () => {
-      child = spawn(process.execPath, args, { cwd, env });
-      child.stdin.end(input);
-      closed = once(child, "close");
-      const printed = Promise.withResolvers();
-      for (const stream of [child.stdout, child.stderr]) {
-        stream.on("data", (text) => (output += text).includes(until) && until && printed.resolve([0]));
-      }
-      const [code] = await Promise.race([closed, printed.promise]);
-      assert.equal(code, 0, output.slice(-2_000));
-    });
+    const start = performance.now();
+    const child = spawn(process.execPath, args, { cwd, env });
+    child.stdin.end(input);
+    const closed = once(child, "close");
+    const printed = Promise.withResolvers();
+    let output = "";
+    for (const stream of [child.stdout, child.stderr]) {
+      stream.on("data", (text) => {
+        output += text;
+        if (until && output.includes(until)) printed.resolve([0]);
+      });
+    }
+    const [code] = await Promise.race([closed, printed.promise]);
+    const ms = performance.now() - start;
     child.kill();
     await closed;
+    assert.equal(code, 0, output.slice(-2_000));
     return ms;
   }
 
