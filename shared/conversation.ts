@@ -6,10 +6,10 @@ import { LIMITS } from "./limits.ts";
 
 const text = v.optional(v.string());
 
-export const ChoiceSchema = v.object({ label: v.string(), value: v.string() });
+const ChoiceSchema = v.object({ label: v.string(), value: v.string() });
 export type Choice = v.InferOutput<typeof ChoiceSchema>;
 
-export const FieldSchema = v.object({
+const FieldSchema = v.object({
   name: v.string(),
   label: v.string(),
   ...v.omit(ParameterSchema, ["description", "default"]).entries,

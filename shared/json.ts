@@ -6,6 +6,9 @@ export interface JsonObject {
   [key: string]: Json;
 }
 
+/** Objects treat these keys specially, and valibot's `record` drops them without a word. */
+export const SPECIAL_KEYS = ["__proto__", "constructor", "prototype"];
+
 export function isObject(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }

@@ -10,7 +10,7 @@ export const FailureSchema = v.object({
 /** For developers and models. A visitor never sees one. */
 export type Failure = v.InferOutput<typeof FailureSchema>;
 
-export const UsageSchema = v.object({
+const UsageSchema = v.object({
   input: v.number(),
   output: v.number(),
   cached: v.optional(v.number()),

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { isObject, type JsonObject, own } from "../json.ts";
+import { isObject, type JsonObject, own, SPECIAL_KEYS } from "../json.ts";
 import type { ErrorCode } from "./codes.ts";
 import type { Path } from "./path.ts";
 import { either, quote, type Report } from "./report.ts";
@@ -18,9 +18,6 @@ interface Schema extends v.GenericSchema {
   options?: Schema[];
   literal?: unknown;
 }
-
-/** valibot's `record` drops these without a word. */
-const UNSAFE_KEYS = ["__proto__", "constructor", "prototype"];
 
 const KINDS: Record<string, string> = {
   string: "text in quotes",
@@ -123,7 +120,7 @@ export function checkSchema(root: v.GenericSchema, document: unknown, report: Re
   function record(keys: Schema, members: Schema, value: JsonObject, path: Path) {
     for (const [key, member] of Object.entries(value)) {
       const [issue] = v.safeParse(keys, key).issues ?? [];
-      if (UNSAFE_KEYS.includes(key))
+      if (SPECIAL_KEYS.includes(key))
         fault("reserved_name", [...path, key], `${quote(key)} is reserved. Rename it.`);
       else if (issue) fault("invalid_name", [...path, key], `Rename this. ${describe(issue)}`);
       walk(members, member, [...path, key]);

@@ -2,6 +2,8 @@ import * as v from "valibot";
 import { integer, optional, ProseSchema, reference } from "./fields.ts";
 import { VoiceSchema } from "./voice.ts";
 
+export const REASONING_EFFORTS = ["none", "minimal", "low", "medium", "high", "xhigh"] as const;
+
 const ModelChoiceSchema = v.strictObject({
   provider: optional(
     v.string(),
@@ -10,10 +12,7 @@ const ModelChoiceSchema = v.strictObject({
   name: optional(v.string(), "The provider's name for the model."),
   temperature: optional(v.pipe(v.number(), v.minValue(0), v.maxValue(2)), "From 0 to 2."),
   maxTokens: optional(integer(1, 1_000_000), "The longest reply."),
-  reasoningEffort: optional(
-    v.picklist(["none", "minimal", "low", "medium", "high", "xhigh"]),
-    "For models that reason.",
-  ),
+  reasoningEffort: optional(v.picklist(REASONING_EFFORTS), "For models that reason."),
   contextTokens: optional(integer(256, 2_000_000), "How much history to send: 32,000 by default."),
 });
 export type ModelChoice = v.InferOutput<typeof ModelChoiceSchema>;

@@ -11,7 +11,7 @@ const value = required(v.string(), "What a tap sends.");
 const url = required(v.string(), "An http(s) address, or a path on this Worker.");
 
 export const QuickReplySchema = v.union([v.string(), v.strictObject({ label, value })]);
-export const ButtonSchema = v.union([v.strictObject({ label, value }), v.strictObject({ label, url })]);
+const ButtonSchema = v.union([v.strictObject({ label, value }), v.strictObject({ label, url })]);
 
 export const CardSchema = v.strictObject({
   title: required(TextSchema, "The heading."),

@@ -45,7 +45,7 @@ const toolUse = {
   storeIn: StoreInSchema,
 };
 
-export const HookSchema = v.strictObject({
+const HookSchema = v.strictObject({
   ...toolUse,
   if: optional(ConditionSchema, "Runs only when this holds."),
   once: optional(v.boolean(), "Never runs again in a conversation after it has succeeded."),

@@ -8,6 +8,10 @@ import { ParameterSchema } from "./variable.ts";
 export const END_CALL = "end_call";
 export const RESERVED_TOOL_NAMES = ["end", "complete_goal", "remember", "handoff", END_CALL];
 
+export const METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE"] as const;
+export const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
+export const [MIN_TIMEOUT_SECONDS, MAX_TIMEOUT_SECONDS] = [0.1, 120];
+
 const common = {
   description: optional(ProseSchema, "What it does and when to call it, for the model."),
   parameters: optional(v.record(SlugSchema, ParameterSchema), "What the caller fills in."),
@@ -18,12 +22,15 @@ const common = {
 export const ToolSchema = v.variant("type", [
   v.strictObject({
     type: v.literal("http"),
-    method: optional(v.picklist(["GET", "POST", "PUT", "PATCH", "DELETE"]), "GET by default."),
+    method: optional(v.picklist(METHODS), "GET by default."),
     url: required(v.string(), "An http(s) address, or the path of one of this Worker's static files."),
     query: optional(JsonObjectSchema, "Query parameters."),
     headers: optional(v.record(v.string(), v.string()), "Request headers."),
     body: optional(JsonSchema, "JSON, or a form if the Content-Type header says so."),
-    timeoutSeconds: optional(v.pipe(v.number(), v.minValue(0.1), v.maxValue(120)), "10 by default."),
+    timeoutSeconds: optional(
+      v.pipe(v.number(), v.minValue(MIN_TIMEOUT_SECONDS), v.maxValue(MAX_TIMEOUT_SECONDS)),
+      "10 by default.",
+    ),
     idempotent: optional(v.boolean(), "Whether a POST or PATCH is safe to send again."),
     ...common,
   }),

@@ -24,6 +24,9 @@ export const ParameterSchema = v.strictObject({
 });
 export type Parameter = v.InferOutput<typeof ParameterSchema>;
 
+/** Whether a call fails unless it passes this parameter. */
+export const needsArgument = (spec: Parameter) => spec.required !== false && spec.default === undefined;
+
 export const VariableSchema = v.strictObject({
   ...valueFields,
   label: optional(v.string(), "Its name in a form. The description by default."),

@@ -1,3 +1,4 @@
+import { isObject, type Json } from "../json.ts";
 import { wholeToken } from "../templates.ts";
 import { asIdentifier, Names } from "./names.ts";
 
@@ -21,6 +22,13 @@ export function isCredentialName(name: string): boolean {
 
 export function isCredential(name: string, value: string): boolean {
   return value !== "" && (isCredentialName(name) || CREDENTIAL_SHAPE.test(value));
+}
+
+/** Whether a value holds one at any depth. */
+export function holdsCredential(name: string, value: Json, test = isCredential): boolean {
+  if (Array.isArray(value)) return value.some((item) => holdsCredential(name, item, test));
+  if (isObject(value)) return Object.entries(value).some((entry) => holdsCredential(...entry, test));
+  return value !== null && typeof value !== "boolean" && test(name, String(value));
 }
 
 /** A long run of letters and digits, which could be a key under any name. */

@@ -1,3 +1,4 @@
+import { isTimeZone } from "../checks/rules/settings.ts";
 import { RESERVED_TOOL_NAMES, type Tool } from "../flow/tool.ts";
 import type { Flow } from "../flow/flow.ts";
 import type { FlowNode, NodeOf } from "../flow/node.ts";
@@ -79,11 +80,8 @@ export class Draft {
 
   timezone(source: Source): string | undefined {
     const timeZone = source.text();
-    try {
-      return timeZone && new Intl.DateTimeFormat("en", { timeZone }) && timeZone;
-    } catch {
-      return this.note(source, "not an IANA time zone, so it was left out.");
-    }
+    if (timeZone === undefined || isTimeZone(timeZone)) return timeZone;
+    return this.note(source, "not an IANA time zone, so it was left out.");
   }
 
   finish(header: Header): Flow {

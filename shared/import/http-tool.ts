@@ -1,6 +1,7 @@
-import type { ToolOf } from "../flow/tool.ts";
+import { METHODS, type ToolOf } from "../flow/tool.ts";
 import { isObject, type Json, type JsonObject } from "../json.ts";
 import { compact } from "./compact.ts";
+import { isCredentialName } from "./credentials.ts";
 import type { Draft } from "./draft.ts";
 import { ImportError } from "./error.ts";
 import {
@@ -9,7 +10,6 @@ import {
   importHeaders,
   importUrl,
   importValue,
-  METHODS,
   readAddress,
   type RequestContext,
   serviceOf,
@@ -50,7 +50,8 @@ export function importRequest(draft: Draft, source: Source, request: ForeignRequ
   const template = (key: string, value: Json): Json => {
     if (Array.isArray(value)) return value.map((item) => template(key, item));
     if (isObject(value)) return members(value);
-    return typeof value === "string" ? importValue(key, value, context) : value;
+    const isText = typeof value === "string" || (typeof value === "number" && isCredentialName(key));
+    return isText ? importValue(key, String(value), context) : value;
   };
   const members = (object: JsonObject): JsonObject =>
     Object.fromEntries(Object.entries(object).map(([key, member]) => [key, template(key, member)]));

@@ -1,5 +1,5 @@
-/** Objects treat these keys specially, and the schemas pass over them. */
-export const SPECIAL_KEYS = ["__proto__", "constructor", "prototype"];
+import { SPECIAL_KEYS } from "../json.ts";
+
 /** Leaves room for a number within the 64 characters that a name may have. */
 const NAME_CHARACTERS = 56;
 

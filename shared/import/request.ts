@@ -1,6 +1,7 @@
+import { HEADER_NAME, MAX_TIMEOUT_SECONDS, MIN_TIMEOUT_SECONDS } from "../flow/tool.ts";
+import { SPECIAL_KEYS } from "../json.ts";
 import { type Credentials, isCredential, looksRandom } from "./credentials.ts";
 import { ImportError } from "./error.ts";
-import { SPECIAL_KEYS } from "./names.ts";
 
 /** What the parts of one request are imported with. */
 export interface RequestContext {
@@ -19,8 +20,6 @@ export interface Address {
   /** `user:password`, where the URL had them. */
   login: string | undefined;
 }
-
-export const METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE"] as const;
 
 /** The runtime sets these for each call, and a copied value would be wrong for the next. */
 const PER_CALL_HEADER =
@@ -88,7 +87,7 @@ export function importHeaders(
     kept.set("authorization", ["Authorization", `Basic ${secret}`]);
   }
   for (const [name, value] of headers) {
-    if (!/^[\w!#$%&'*+.^`|~-]+$/.test(name) || SPECIAL_KEYS.includes(name))
+    if (!HEADER_NAME.test(name) || SPECIAL_KEYS.includes(name))
       note("A header with no valid name was left out.");
     else if (PER_CALL_HEADER.test(name)) note(`The header ${name} was left out, since it differs by call.`);
     else {
@@ -117,12 +116,9 @@ export function groupPairs(pairs: [string, string][]): Record<string, string | s
   );
 }
 
-/** The range that a tool's `timeoutSeconds` allows. */
-const [MIN_SECONDS, MAX_SECONDS] = [0.1, 120];
-
 export function timeoutOf(seconds: number | undefined, note: (text: string) => void): number | undefined {
   if (seconds === undefined) return undefined;
-  const allowed = Math.max(MIN_SECONDS, Math.min(seconds || MAX_SECONDS, MAX_SECONDS));
+  const allowed = Math.max(MIN_TIMEOUT_SECONDS, Math.min(seconds || Infinity, MAX_TIMEOUT_SECONDS));
   if (allowed !== seconds) note(`The timeout is now ${allowed} s, the nearest that a tool allows.`);
   return allowed;
 }

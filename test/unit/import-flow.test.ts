@@ -126,6 +126,19 @@ describe("from Bolna", () => {
     expect(flow.nodes.desk.tools).toBeUndefined();
   });
 
+  test("a credential stays out of a default and of a body, whatever its depth, shape or type", () => {
+    const context_data = { crm: { api_key: KEY }, billing: `sk_live_${KEY}`, town: { name: "Oslo" } };
+    const apiTools = {
+      tools: [{ name: "t" }],
+      tools_params: { t: { url: "https://a.test", param: { passcode: 7_654_321, days: 2 } } },
+    };
+    const result = imported(bolna.agent([bolna.llm("a")], { context_data }, { apiTools }));
+    expect(JSON.stringify(result)).not.toMatch(new RegExp(`${KEY}|7654321`));
+    expect(result.flow.variables.town.default).toEqual({ name: "Oslo" });
+    expect(result.flow.tools.t.body.days).toBe(2);
+    expect(result.notes).toContain("not carried over: billing");
+  });
+
   test("gives silence as many replays as its rules count on", () => {
     const edges = [bolna.rule("b", "_silence_repeats", "gte", 5)];
     const { flow } = imported(
@@ -163,6 +176,18 @@ describe("from Retell", () => {
       retell.flow([retell.talk("a", [retell.when("b", "They name {{city}}")]), retell.end("b")]),
     );
     expect(flow.nodes.a.instructions).toContain("{{city}}");
+  });
+
+  test("a variable that only a tool's description reads is declared", () => {
+    const tool = {
+      type: "custom",
+      name: "t",
+      url: "https://a.test",
+      description: "Books for {{guest name}}.",
+    };
+    const { flow } = imported(retell.flow([retell.talk("a", [], { tools: [tool] })]));
+    expect(flow.tools.t.description).toBe("Books for {{guest_name}}.");
+    expect(flow.variables).toHaveProperty("guest_name");
   });
 
   test("notes what has no counterpart", () => {

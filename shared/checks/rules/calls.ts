@@ -1,5 +1,5 @@
 import type { Tool } from "../../flow/tool.ts";
-import type { Parameter } from "../../flow/variable.ts";
+import { needsArgument, type Parameter } from "../../flow/variable.ts";
 import { own } from "../../json.ts";
 import { reachedFrom } from "../cycles.ts";
 import { toolAt } from "../references.ts";
@@ -18,9 +18,7 @@ function checkArguments(name: string, tool: Tool, calls: Call[], subject: Subjec
   const { report } = subject;
   const parameters = parametersOf(tool);
   const names = Object.keys(parameters);
-  const needed = names.filter(
-    (key) => parameters[key]?.required !== false && parameters[key]?.default === undefined,
-  );
+  const needed = Object.entries(parameters).flatMap(([key, spec]) => (needsArgument(spec) ? key : []));
   for (const { args = {}, path } of calls) {
     const meant = new Set<string | undefined>();
     for (const [key, value] of Object.entries(args)) {

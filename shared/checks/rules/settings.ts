@@ -1,5 +1,5 @@
-import { SlugSchema } from "../../flow/fields.ts";
 import * as v from "valibot";
+import { SlugSchema } from "../../flow/fields.ts";
 import { quote } from "../report.ts";
 import type { Subject } from "../subject.ts";
 
@@ -15,9 +15,11 @@ function throws(action: () => unknown): boolean {
   }
 }
 
+export const isTimeZone = (timeZone: string) => !throws(() => new Intl.DateTimeFormat("en", { timeZone }));
+
 function checkTime({ flow: { timezone: timeZone }, references, report }: Subject): void {
   if (timeZone !== undefined) {
-    if (!throws(() => new Intl.DateTimeFormat("en", { timeZone }))) return;
+    if (isTimeZone(timeZone)) return;
     const advice = report.suggest(timeZone, Intl.supportedValuesOf("timeZone"), "Use one like Europe/Paris.");
     return report.error(
       "invalid_timezone",

@@ -1,13 +1,12 @@
 import { parse } from "acorn";
 import { asFunction, CODE_PREFIX } from "../../code.ts";
-import type { ToolOf } from "../../flow/tool.ts";
+import { HEADER_NAME, type ToolOf } from "../../flow/tool.ts";
 import { own } from "../../json.ts";
 import { parseTemplate, tokensIn } from "../../templates.ts";
 import type { Path } from "../path.ts";
 import type { Report } from "../report.ts";
 import type { Subject } from "../subject.ts";
 
-const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 const CREDENTIAL =
   /^(?:(?:proxy-)?authorization|cookie|key|password)$|(?:api|access|auth|subscription|secret)[-_]?key$|(?:token|secret)$/i;
 /** Stands in for a template while a URL is taken apart. */

@@ -1,3 +1,4 @@
+import { needsArgument } from "../../flow/variable.ts";
 import { own } from "../../json.ts";
 import type { Facts } from "../known.ts";
 import type { Path } from "../path.ts";
@@ -30,7 +31,7 @@ export function checkUnset(subject: Subject): void {
     if (path.at(-2) !== "args") return false;
     const { tool } = path.slice(0, -2).reduce((value, key) => Object(value)[key], Object(flow));
     const spec = own(own(flow.tools, tool)?.parameters, String(path.at(-1)));
-    return spec !== undefined && spec.required !== false && spec.default === undefined;
+    return spec !== undefined && needsArgument(spec);
   }
 
   // What each saved message and http tool needs, worked out once however often it is used.

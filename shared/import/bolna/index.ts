@@ -1,4 +1,4 @@
-import type { ModelSettings } from "../../flow/agent.ts";
+import { type ModelSettings, REASONING_EFFORTS } from "../../flow/agent.ts";
 import { compact } from "../compact.ts";
 import { byId, type Draft, type Header } from "../draft.ts";
 import { ImportError } from "../error.ts";
@@ -92,6 +92,6 @@ function readModel(draft: Draft, config: Source): ModelSettings {
     name,
     temperature: config.at("temperature").number(0, 2),
     maxTokens: config.at("max_tokens").integer(1, 1_000_000),
-    reasoningEffort: config.at("reasoning_effort").oneOf("none", "minimal", "low", "medium", "high", "xhigh"),
+    reasoningEffort: config.at("reasoning_effort").oneOf(...REASONING_EFFORTS),
   });
 }

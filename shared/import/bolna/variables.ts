@@ -1,6 +1,6 @@
 import type { Text } from "../../flow/message.ts";
 import { isObject, own } from "../../json.ts";
-import { isCredentialName } from "../credentials.ts";
+import { holdsCredential, isCredentialName } from "../credentials.ts";
 import type { Draft } from "../draft.ts";
 import { readType } from "../parameters.ts";
 import type { Source } from "../source.ts";
@@ -35,7 +35,7 @@ export function pathOf(draft: Draft, written: string): string {
 }
 
 /** Bolna writes `{name}`, and puts nothing for a missing value. Doubled braces around a name are read alike. */
-export function convertText(draft: Draft, text: string, fallback = ""): string {
+function convertText(draft: Draft, text: string, fallback = ""): string {
   return text.replace(
     /\{\{ *([A-Za-z_][\w.-]*) *(?:\|[^{}]*)?\}\}|\{([A-Za-z_]\w*)\}/g,
     (_, doubled: string | undefined, single: string) => {
@@ -71,8 +71,8 @@ export function declareVariables(draft: Draft, graph: Source): void {
   }
   const context = graph.at("context_data");
   for (const [name, member] of [...context.entries(), ...context.at("recipient_data").entries()]) {
-    if (["recipient_data", "timezone"].includes(name) || own(BUILT_IN, name) || isCredentialName(name))
-      continue;
+    if (["recipient_data", "timezone"].includes(name) || own(BUILT_IN, name)) continue;
+    if (isCredentialName(name) || holdsCredential(name, member.peek ?? null)) continue;
     const value = member.take();
     if (value === undefined) continue;
     const path = draft.variables.use(name, { default: value });

@@ -1,7 +1,14 @@
 import type { Parameter } from "../../flow/variable.ts";
 import { isObject, type Json, type JsonObject } from "../../json.ts";
 import { compact } from "../compact.ts";
-import { type Credentials, isCredential, isCredentialName, looksRandom, snakeCase } from "../credentials.ts";
+import {
+  type Credentials,
+  holdsCredential,
+  isCredential,
+  isCredentialName,
+  looksRandom,
+  snakeCase,
+} from "../credentials.ts";
 import { asIdentifier, Names } from "../names.ts";
 import { asItems } from "../parameters.ts";
 import type { RequestContext } from "../request.ts";
@@ -44,7 +51,7 @@ export class Fields implements RequestContext {
   template(sample: Json, keys: string[], isText: boolean): Json {
     const key = keys.at(-1) ?? "body";
     if (isObject(sample) && Object.keys(sample).length > 0) return this.object(sample, keys, isText);
-    if (this.#holdsCredential(key, sample)) {
+    if (holdsCredential(key, sample, isOrNamesCredential)) {
       if (Array.isArray(sample)) return sample.map((item) => this.template(item, keys, isText));
       return this.credentials.hide(this.service, key, `${sample as string}`, this.convertToSecrets);
     }
@@ -79,14 +86,6 @@ export class Fields implements RequestContext {
     );
   }
 
-  #holdsCredential(key: string, sample: Json): boolean {
-    if (Array.isArray(sample)) return sample.some((item) => this.#holdsCredential(key, item));
-    if (isObject(sample)) return Object.entries(sample).some((entry) => this.#holdsCredential(...entry));
-    if (sample === null || typeof sample === "boolean") return false;
-    const variables = Array.from(String(sample).matchAll(VARIABLE), ([whole]) => whole);
-    return isCredential(key, String(sample)) || variables.some(isCredentialName);
-  }
-
   #replaceVariables(text: string, isSecret: (name: string) => boolean): string {
     return text.replace(VARIABLE, (_, ...groups: (string | undefined)[]) => {
       const written = groups.slice(0, 4).join("").trim();
@@ -98,6 +97,10 @@ export class Fields implements RequestContext {
       return `{{params.${name}}}`;
     });
   }
+}
+
+function isOrNamesCredential(key: string, sample: string): boolean {
+  return isCredential(key, sample) || (sample.match(VARIABLE) ?? []).some(isCredentialName);
 }
 
 function itemsOf(samples: Json[]): Parameter["items"] {

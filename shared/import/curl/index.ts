@@ -1,17 +1,9 @@
-import type { ToolOf } from "../../flow/tool.ts";
+import { METHODS, type ToolOf } from "../../flow/tool.ts";
+import { SPECIAL_KEYS } from "../../json.ts";
 import { compact } from "../compact.ts";
 import { Credentials } from "../credentials.ts";
 import { ImportError } from "../error.ts";
-import { SPECIAL_KEYS } from "../names.ts";
-import {
-  groupPairs,
-  importHeaders,
-  importUrl,
-  METHODS,
-  readAddress,
-  serviceOf,
-  timeoutOf,
-} from "../request.ts";
+import { groupPairs, importHeaders, importUrl, readAddress, serviceOf, timeoutOf } from "../request.ts";
 import { importBody } from "./body.ts";
 import { type Command, readCommand } from "./command.ts";
 import { Fields, markPlaceholders } from "./fields.ts";

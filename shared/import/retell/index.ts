@@ -4,7 +4,7 @@ import { ImportError } from "../error.ts";
 import type { Source } from "../source.ts";
 import { importNodes } from "./nodes.ts";
 import { readModel, readText, type Scope } from "./scope.ts";
-import { holdsCredential } from "./tools.ts";
+import { isSecretDefault } from "./tools.ts";
 
 /** The dashboard exports an agent with its flow inside. The API gives the flow alone. */
 const flowIn = (root: Source) =>
@@ -38,7 +38,7 @@ export function importRetell(draft: Draft, root: Source): Header {
   };
   importNodes(scope);
   for (const [name, member] of flow.at("default_dynamic_variables").entries()) {
-    if (typeof member.peek !== "string" || holdsCredential(scope, name, member.peek)) continue;
+    if (typeof member.peek !== "string" || isSecretDefault(scope, name, member.peek)) continue;
     draft.variables.use(name, { default: member.text() });
   }
 

@@ -5,7 +5,7 @@ import { importRequest, textPairs } from "../http-tool.ts";
 import { Parameters } from "../parameters.ts";
 import type { Source } from "../source.ts";
 import { withResponseVariables } from "./results.ts";
-import { convertText, type Scope, VARIABLE } from "./scope.ts";
+import { convertText, readText, type Scope, VARIABLE } from "./scope.ts";
 
 const DEFAULT_TIMEOUT_MS = 120_000;
 /** Retell gives code its variables as `dv`, all as text. It stays on one line, so that line numbers match. */
@@ -13,7 +13,7 @@ const DYNAMIC_VARIABLES =
   'const dv = Object.fromEntries(Object.entries(vars).map(([name, value]) => [name, typeof value === "string" ? value : JSON.stringify(value)])); ';
 
 /** Whether a variable's default is a credential. */
-export function holdsCredential({ credentialVariables }: Scope, name: string, value: string): boolean {
+export function isSecretDefault({ credentialVariables }: Scope, name: string, value: string): boolean {
   return isCredential(name, value) || (value !== "" && credentialVariables.has(name));
 }
 
@@ -35,7 +35,7 @@ export function importTool(scope: Scope, source: Source): string | undefined {
     source.at("speak_during_execution").peek && source.at("execution_message_type").oneOf("static_text");
   if (isSpoken || !source.at("speak_during_execution").peek) source.at("speak_during_execution").take();
   const shown = compact({
-    description: source.at("description").text(),
+    description: readText(scope, source.at("description")),
     progress: isSpoken ? source.at("execution_message_description").text() : undefined,
   });
   const tool = type === "code" ? readCode(scope, source) : readHttp(scope, source);
@@ -76,7 +76,7 @@ function readHttp(scope: Scope, source: Source): ToolOf<"http"> {
       if (written.startsWith("\0")) return parameters.templates.get(written.slice(1)) ?? "";
       const name = written.trim();
       const value = defaults.at(name).peek;
-      const isSecret = typeof value === "string" && holdsCredential(scope, name, value);
+      const isSecret = typeof value === "string" && isSecretDefault(scope, name, value);
       if (!isSecret) return convertText(scope, whole);
       defaults.at(name).take();
       return draft.credentials.secret(whole, name, `the value of the variable ${name}`);
