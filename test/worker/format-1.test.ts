@@ -1,50 +1,26 @@
-import { evictDurableObject, runInDurableObject } from "cloudflare:test";
 import { env } from "cloudflare:workers";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
-import { storedFormat } from "../../worker/objects/schema.ts";
 import flow from "../fixtures/format-1/flow.json";
 import { browser, objects, writtenAt } from "../fixtures/format-1/objects.json";
 import { api } from "../support/api.ts";
 import { connect } from "../support/conversation.ts";
 import { installScriptedModel } from "../support/scripted-model.ts";
+import { restore } from "../support/stored-objects.ts";
 
 // What format 1 stored when it was killed in mid-work. If this fails, add a migration: the files stay as they are.
-const dumps = import.meta.glob("../fixtures/format-1/*.sql", {
-  query: "?raw",
-  import: "default",
-  eager: true,
-});
 
 const model = installScriptedModel();
 afterAll(() => model.uninstall());
 
-const ids = {};
+let ids;
 const get = async (path) => (await api("GET", path)).body;
 const viewOf = (name) => get(`/api/conversations/${ids[`conversation-${name}`]}`);
 const lastText = (name) => async () => (await viewOf(name)).messages.at(-1).text;
-const stubOf = (key) => env[objects[key].binding].get(ids[key]);
 
 beforeAll(async () => {
   model.respond("Not much.");
   model.route("/stock", () => Response.json(7));
-  // An id holds only in the installation that made it.
-  for (const [key, { binding, name }] of Object.entries(objects)) {
-    ids[key] = name ? env[binding].idFromName(name) : env[binding].newUniqueId();
-  }
-  for (const key of Object.keys(objects)) {
-    const sql = Object.entries(objects).reduce(
-      (text, [other, { id }]) => text.replaceAll(id, ids[other]),
-      dumps[`../fixtures/format-1/${key}.sql`],
-    );
-    await runInDurableObject(stubOf(key), (_, { storage }) => {
-      storage.sql.exec(sql);
-      expect(storedFormat(storage)).toBe(1);
-    });
-    await evictDurableObject(stubOf(key));
-  }
-  for (const [key, { alarm }] of Object.entries(objects)) {
-    if (alarm) await runInDurableObject(stubOf(key), (_, { storage }) => storage.setAlarm(alarm));
-  }
+  ids = await restore("format-1", objects);
 });
 
 test("every class of object is in it", () => {
