@@ -69,6 +69,12 @@ describe("HTML", () => {
     expect(await passages("a.html", table)).toEqual(["Size; Chest\nM; 96; 38"]);
   });
 
+  test("shows no price that the page does not", async () => {
+    const prices = "<del>$30</del> <s>$25</s> $19<sup>99</sup> from the 1<sup>st</sup>";
+    expect(await passages("a.html", prices)).toEqual(["$19^99 from the 1st"]);
+    expect(await passages("a.md", "Within ~~14~~ 30 days")).toEqual(["Within 30 days"]);
+  });
+
   test("is decoded by the charset that is named", async () => {
     expect(await passages("a", Uint8Array.of(0x63, 0xe9), "text/html; charset=ISO-8859-1")).toEqual(["cé"]);
   });
@@ -83,6 +89,8 @@ describe("CSV", () => {
       "as a spreadsheet saves it":
         '\ufeffOur FAQ, 2026;\r\n;\r\n QUESTION ;Answer:\r\nDo you ship?;"Yes, by post; or by sea."\r\n;\r\n\r\nIs it free?;No.\r\n',
       "with other columns": "id\tA\tQ\n1\tYes, by post; or by sea.\tDo you ship?\n2\tNo.\tIs it free?\n",
+      "with numbered rows":
+        'Q#,Question #,Question,A1,Answer\n1,1,Do you ship?,x,"Yes, by post; or by sea."\n2,2,Is it free?,x,No.',
     }),
   )("reads the same: %s", async (_, text) => {
     expect(await passages("faq.csv", text)).toEqual(clean);
@@ -119,6 +127,19 @@ test("a PDF is cut at its larger type, without its page numbers", async () => {
     "Storing\nKeep it dry.",
   ]);
   expect(notes).toEqual(["Pages with no text, which may be scans, were left out: 3."]);
+});
+
+test("a PDF keeps the lines that differ from page to page by more than its number", async () => {
+  const sheets = [300, 450, 120, 800].map((price, at) => [
+    ["Catalogue 2027", 9, 770],
+    [`Model ${price + 7}`, 16, 740],
+    ["A tent with poles and pegs.", 11, 720 - at],
+    [`Price: ${price} EUR`, 11, 100],
+    [`${at + 11} / 14`, 9, 30],
+  ]);
+  expect(await passages("a.pdf", pdfOf(sheets))).toEqual(
+    sheets.map(([, [model], [text], [price]]) => `${model}\n${text}\n\n${price}`),
+  );
 });
 
 test("a PDF's broken words are joined, and its hyphenated ones kept", async () => {

@@ -9,14 +9,22 @@ const QUESTION = /^(q|questions?|frage|pregunta|pergunta|domanda|vraag|вопр�
 const ANSWER =
   /^(a|answers?|responses?|antwort|réponse|respuesta|resposta|risposta|antwoord|ответ|答案|回答)$/;
 
+/** Marks and digits in a label are ignored, but the one with the fewest wins: "Question" over "Question #". */
+function columnOf(name: RegExp, cells: string[]): number {
+  const named = cells.flatMap((cell, column) => {
+    const label = cell.normalize().toLowerCase().trim();
+    const letters = label.replace(/\P{L}/gu, "");
+    return name.test(letters) ? { column, marks: label.length - letters.length } : [];
+  });
+  return named.sort((a, b) => a.marks - b.marks)[0]?.column ?? -1;
+}
+
 /** The delimiter is the one that yields a header. A guess from row lengths is misled by a title row. */
 function findHeader(text: string) {
   for (const delimiter of DELIMITERS) {
     const { data } = Papa.parse<string[]>(text, { delimiter, newline: "\n", preview: ROWS_SEARCHED });
     for (const [row, cells] of data.entries()) {
-      const labels = cells.map((cell) => cell.normalize().toLowerCase().replace(/\P{L}/gu, ""));
-      const question = labels.findIndex((label) => QUESTION.test(label));
-      const answer = labels.findIndex((label) => ANSWER.test(label));
+      const [question, answer] = [columnOf(QUESTION, cells), columnOf(ANSWER, cells)];
       if (question >= 0 && answer >= 0) return { delimiter, row, question, answer, width: cells.length };
     }
   }

@@ -4,6 +4,8 @@ import { oneLine, Outline, type Reading } from "./outline.ts";
 
 const names = (list: string) => new Set(list.split(" "));
 const UNREAD = names("title script style noscript template svg canvas iframe select textarea nav dialog");
+/** An old price or term would read as one that holds. */
+const STRUCK_OUT = names("del s strike");
 const UNREAD_ROLES = names("navigation banner contentinfo search dialog");
 const PARAGRAPHS = names(
   "p div section article main header footer aside blockquote figure address form hr ul ol dl table",
@@ -26,7 +28,7 @@ export function readHtml(markup: string): Reading {
 }
 
 function isUnread({ name, attribs, parent }: HtmlElement): boolean {
-  if (UNREAD.has(name) || UNREAD_ROLES.has(attribs.role ?? "")) return true;
+  if (UNREAD.has(name) || STRUCK_OUT.has(name) || UNREAD_ROLES.has(attribs.role ?? "")) return true;
   // The site's footer is on every page, unlike that of an article or a quotation.
   if (name === "footer")
     return !(parent && isElement(parent) && /^(article|blockquote|section)$/.test(parent.name));
@@ -74,6 +76,7 @@ class Writer {
     if (name === "pre") return this.#block(DomUtils.textContent(element).trimEnd());
     if (name === "ul" || name === "ol") return this.#list(element);
     if (name === "table" && !isLayout(element)) return this.#block(tableText(element));
+    if (/^su[bp]$/.test(name)) this.#keepApart(element);
     const separator = PARAGRAPHS.has(name) && this.#lists === 0 ? "\n\n" : "\n";
     const breaks = PARAGRAPHS.has(name) || LINES.has(name) || name === "td" || name === "th";
     if (breaks) this.#break(separator);
@@ -99,6 +102,12 @@ class Writer {
     if (href.startsWith("#") && !/[\p{L}\p{N}]/u.test(label)) return;
     this.walk(element.children);
     if (label && !href.includes(label)) this.#line += withAddress("", href);
+  }
+
+  /** Raised cents, a power or a footnote's number would become digits of the number before it. */
+  #keepApart(element: HtmlElement): void {
+    const joint = this.#line.slice(-1) + DomUtils.textContent(element).slice(0, 1);
+    if (/\d\d/.test(joint)) this.#line += element.name === "sup" ? "^" : "_";
   }
 
   #list({ name, attribs, children }: HtmlElement): void {

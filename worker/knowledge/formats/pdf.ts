@@ -12,6 +12,8 @@ interface Line {
 /** A PDF marks neither headings nor paragraphs. These are multiples of the type's size. */
 const HEADING_SIZE = 1.15;
 const PARAGRAPH_GAP = 1.7;
+/** Enough for a date and a time before the page's own number. */
+const NUMBERS_IN_MARGIN = 10;
 
 export async function readPdf(bytes: Uint8Array): Promise<Reading> {
   const pages = withoutMargins(await readPages(bytes));
@@ -95,16 +97,29 @@ function linesOf(items: StructuredTextItem[]): Line[] {
   return lines.map((each) => ({ ...each, text: oneLine(each.text) }));
 }
 
-/** Drops running heads and page numbers: a first or last line that most pages share, but for its digits. */
+/** Drops running heads and page numbers: a first or last line that most pages share. */
 function withoutMargins(pages: Line[][]): Line[][] {
-  const shape = ({ text, y }: Line) => `${Math.round(y)} ${text.replace(/\d+/g, "0")}`;
-  const edges = (lines: Line[]) => new Set([...lines.slice(0, 2), ...lines.slice(-2)]);
-  const seen = Map.groupBy(
-    pages.flatMap((lines) => [...edges(lines)]),
-    shape,
+  const edges = pages.flatMap((lines, page) =>
+    [...new Set([...lines.slice(0, 2), ...lines.slice(-2)])].flatMap((line) =>
+      shapesOf(line, page).map((shape) => ({ line, shape })),
+    ),
   );
-  const isRunning = (line: Line) => (seen.get(shape(line))?.length ?? 0) > Math.max(2, pages.length / 2);
-  return pages.map((lines) => lines.filter((line) => !isRunning(line)));
+  const running = new Set(
+    [...Map.groupBy(edges, ({ shape }) => shape).values()]
+      .filter((alike) => alike.length > Math.max(2, pages.length / 2))
+      .flatMap((alike) => alike.map(({ line }) => line)),
+  );
+  return pages.map((lines) => lines.filter((line) => !running.has(line)));
+}
+
+/** What a running line has in common with the others: all of it, but for a number that rises with the page's. */
+function shapesOf({ text, y }: Line, page: number): string[] {
+  const numbers = [...text.matchAll(/\d+/g)].slice(0, NUMBERS_IN_MARGIN);
+  const paged = numbers.map(
+    ({ 0: digits, index }) =>
+      `${text.slice(0, index)}\n${Number(digits) - page}\n${text.slice(index + digits.length)}`,
+  );
+  return [text, ...paged].map((shape) => `${Math.round(y)} ${shape}`);
 }
 
 function usualSize(lines: Line[]): number {
