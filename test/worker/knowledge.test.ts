@@ -1,4 +1,4 @@
-import { runInDurableObject } from "cloudflare:test";
+import { evictDurableObject, runInDurableObject } from "cloudflare:test";
 import { env } from "cloudflare:workers";
 import { expect, test } from "vitest";
 import { createKnowledgePort } from "../../worker/knowledge/index.ts";
@@ -38,4 +38,23 @@ test("a full base refuses more, but takes a replacement of the same size", () =>
     storage.sql.exec("UPDATE totals SET chunks = 100000");
     expect(documents.save(draft("2", "Stove")).change).toBe("replaced");
     expect(() => documents.save(draft("3", "Stove", "Rope"))).toThrow(/100,000 chunks/);
+  }));
+
+test("a flow is not given the address of a private source's page", async () => {
+  await inBase("private", (storage) => {
+    const page = { ...draft("1", "Lantern"), id: "wiki:https://intranet.test/a.txt?key=1", source: "wiki" };
+    openBase(storage, {}).documents.save(page);
+  });
+  await evictDurableObject(env.KNOWLEDGE.getByName("private"));
+  expect(await createKnowledgePort(env).search(["private"], "lantern", 5)).toEqual([
+    { document: "wiki", text: "Lantern", score: expect.any(Number) },
+  ]);
+});
+
+test("a replaced document's words stop counting", () =>
+  inBase("counted", (storage) => {
+    const { documents } = openBase(storage, {});
+    documents.save({ ...draft("0", ...Array(100).fill("Rope")), id: "b" });
+    for (const hash of ["1", "2", "3"]) documents.save(draft(hash, "Lantern"));
+    expect([...documents.keywords.frequencies(["_lantern_"])]).toEqual([["_lantern_", 1]]);
   }));
