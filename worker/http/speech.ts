@@ -8,9 +8,11 @@ import { type Route, route } from "./route.ts";
 
 /** Orders a saved version's scripted audio. It waits for no provider, and never rejects. */
 export async function orderAudio(env: Env, id: string, flow: Flow, isPublished: boolean): Promise<void> {
-  if (!usesVoice(flow)) return;
+  // A published version with no voice still retires the audio of those before it.
+  const document = usesVoice(flow) ? JSON.stringify(flow) : undefined;
+  if (!document && !isPublished) return;
   try {
-    await env.SPEECH.getByName(id).prepare(JSON.stringify(flow), isPublished);
+    await env.SPEECH.getByName(id).prepare(document, isPublished);
   } catch (error) {
     logError("audio_not_ordered", error, { flow: id });
   }

@@ -8,7 +8,7 @@ import { isSetUp, synthesize } from "../speech/providers.ts";
 import { clipKey, type Line, scriptOf } from "../speech/script.ts";
 import { ringAt } from "./alarms.ts";
 import { DAY_MS } from "./days.ts";
-import { Tables } from "./schema.ts";
+import { storedFormat, Tables } from "./schema.ts";
 
 const MIGRATIONS = [
   `CREATE TABLE clips (key TEXT PRIMARY KEY, retired_at INTEGER, audio BLOB NOT NULL);
@@ -33,9 +33,11 @@ const keysOf = ({ text, models }: Line) => models.map((model) => clipKey(model, 
 export class SpeechStore extends DurableObject<Env> {
   readonly #tables = new Tables(this.ctx.storage, MIGRATIONS);
 
-  async prepare(document: string, isPublished: boolean): Promise<void> {
+  /** `document` is unset for a version with no voice. */
+  async prepare(document: string | undefined, isPublished: boolean): Promise<void> {
+    if (!document && storedFormat(this.ctx.storage) === 0) return;
     const lines = new Map<string, Line>();
-    for (const { text, models } of scriptOf(compile(JSON.parse(document) as Flow))) {
+    for (const { text, models } of document ? scriptOf(compile(JSON.parse(document) as Flow)) : []) {
       const usable = models.filter((model) => isSetUp(this.env, model));
       if (usable[0] && lines.size < MAX_LINES) lines.set(clipKey(usable[0], text), { text, models: usable });
     }
