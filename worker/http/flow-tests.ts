@@ -9,8 +9,8 @@ import type { Live } from "../flow-tests/player.ts";
 import { recordTest } from "../flow-tests/record/index.ts";
 import { createKnowledgePort } from "../knowledge/index.ts";
 import { createModelPort } from "../models/index.ts";
-import { NO_CONVERSATION } from "../objects/conversation/lifecycle.ts";
-import { type ConversationStub, conversationStub } from "../objects/conversation/stub.ts";
+import type { ConversationStub } from "../objects/conversation/stub.ts";
+import { findKept } from "./conversations.ts";
 import { ApiError, PRIVATE_HEADERS } from "./errors.ts";
 import { flowParams, requireDocument, requireFlow, requireValid } from "./flow-store.ts";
 import { accepted } from "./refusals.ts";
@@ -94,7 +94,7 @@ export const flowTestRoutes: Route[] = [
     description: "The test passes on the version that the conversation ran on. Nothing is saved.",
     response: RecordedTestSchema,
     async handle({ env, params }) {
-      const conversation = conversationStub(env, params.id) ?? accepted<never>(NO_CONVERSATION);
+      const conversation = await findKept(env, params.id);
       const { flow: id, version, variables } = accepted(await conversation.view(0, 1));
       const [document, { trace, isWhole }] = await Promise.all([
         requireDocument(env, id, version),

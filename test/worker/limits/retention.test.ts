@@ -70,12 +70,14 @@ describe("retentionDays", () => {
 
   test("is applied before a read or a message, and no longer once it is taken away", async () => {
     const flow = await newFlow(desk(30));
-    const [read, written, spared] = [await start(flow), await start(flow), await start(flow)];
-    for (const { id } of [read, written, spared]) {
+    const chats = await Promise.all(Array.from({ length: 4 }, () => start(flow)));
+    const [read, recorded, written, spared] = chats;
+    for (const { id } of chats) {
       await runInDurableObject(stubOf(id), (_, { storage }) => storage.deleteAlarm());
     }
     daysOn(31);
     expect([(await api("GET", read.path)).status, (await written.send("Hi")).status]).toEqual([404, 404]);
+    expect((await api("GET", `${recorded.path}/test`)).status).toBe(404);
     expect([await storedBy(read), await storedBy(written)]).toEqual(["", ""]);
     await newFlow(desk(), flow);
     expect(await spared.texts()).toEqual(["Yes?"]);
