@@ -1,5 +1,6 @@
 import { runInDurableObject } from "cloudflare:test";
 import { env } from "cloudflare:workers";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { fold } from "../../worker/objects/index/fold.ts";
 import { MIGRATIONS } from "../../worker/objects/index/tables.ts";
@@ -141,6 +142,55 @@ describe.each([
     expect(await everythingStored(indexOf(flow))).not.toMatch(/qqsecret|zzuser/);
     expect((await figures(flow)).totals.conversations).toBe(2);
   });
+});
+
+test("a long list is searched as a plain scan would search it", async () => {
+  const flow = await newFlow();
+  const rows = Array.from({ length: 900 }, (_, n) => ({
+    id: `x${n}`,
+    status: n % 7 ? "open" : "closed",
+    words: ["order", `n${n}`, `tenth${n % 10}`, n % 2 ? "odd" : "even", n < 600 ? "early" : "late"],
+  }));
+  await runInDurableObject(indexOf(flow), async (index, { storage }) => {
+    const report = ({ id, status }, n, seq, words) =>
+      index.report(summaryOf(flow, { id, status, seq, startedAt: n }), [said(seq, words.join(" "))]);
+    for (const [n, row] of rows.entries()) await report(row, n, 1, row.words.slice(0, 3));
+    const tables = new Tables(storage, MIGRATIONS);
+    fold(tables, tables.read("SELECT * FROM conversations"));
+    for (const [n, row] of rows.entries()) await report(row, n, 2, row.words.slice(3));
+    fold(tables, tables.read("SELECT * FROM conversations WHERE n % 300 > 0"));
+  });
+  const word = fc.constantFrom(
+    "o",
+    "order",
+    "odd",
+    "even",
+    "early",
+    "late",
+    "tenth3",
+    "n1",
+    "n33",
+    "n899",
+    "z",
+  );
+  await fc.assert(
+    fc.asyncProperty(
+      fc.array(word, { minLength: 1, maxLength: 3 }),
+      fc.constantFrom(undefined, "open", "closed"),
+      async (words, status) => {
+        const found = [];
+        for (let after = Number.MAX_SAFE_INTEGER; after;) {
+          const page = await indexOf(flow).list({ search: words.join(" "), status, after }, 40);
+          found.push(...page.conversations.map(({ id }) => id));
+          after = Number(page.next);
+        }
+        const matches = (row) => words.every((start) => row.words.some((each) => each.startsWith(start)));
+        const expected = rows.filter((row) => matches(row) && row.status === (status ?? row.status));
+        expect(found).toEqual(expected.map(({ id }) => id).reverse());
+      },
+    ),
+    { seed: 1, numRuns: 80 },
+  );
 });
 
 test("a running conversation's report writes one row", async () => {
