@@ -62,6 +62,10 @@ test("the server's token cannot run a draft", async () => {
   expect([await statusOf({ preview: true }), await statusOf({ version: 1 })]).toEqual([403, 400]);
 });
 
+test.each(["/api/inbox/socket", "/chat/a/socket"])("%s takes only a WebSocket", async (path) => {
+  expect((await api("GET", path)).status).toBe(426);
+});
+
 test("the table names only routes that exist, and none is registered twice", () => {
   const names = named.map(([name]) => name);
   expect(names).toEqual(expect.arrayContaining(Object.keys(WIDER)));

@@ -53,15 +53,4 @@ export const activityRoutes: Route[] = [
       return { ...traffic, budget: { used, limit: limits.modelCallsPerDay } };
     },
   }),
-  route({
-    method: "DELETE",
-    path: "/api/flows/:id/memory/:user",
-    access: ["admin"],
-    summary: "Erase what a flow remembers of a verified user",
-    params: flowParams,
-    async handle({ env, params: { id, user } }) {
-      await requireFlow(env, id);
-      await env.MEMORIES.getByName(`${id}/user:${user}`).erase();
-    },
-  }),
 ];

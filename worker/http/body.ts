@@ -1,20 +1,18 @@
 import { isTooDeep, type Json } from "../../shared/json.ts";
 import { LIMITS } from "../../shared/limits.ts";
+import { readAtMost } from "../bytes.ts";
 import { ApiError } from "./errors.ts";
 
 /** Reads a body, and stops as soon as it passes the limit, whatever its headers claim. */
 export async function readBytes(request: Request, maxBytes: number): Promise<Uint8Array> {
-  const tooLarge = () =>
-    new ApiError(413, "too_large", `The body is over the limit of ${maxBytes.toLocaleString("en")} bytes.`);
-  if (Number(request.headers.get("Content-Length")) > maxBytes) throw tooLarge();
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of chunksOf(request)) {
-    size += chunk.length;
-    if (size > maxBytes) throw tooLarge();
-    chunks.push(chunk);
-  }
-  return new Blob(chunks).bytes();
+  const isTooLarge = Number(request.headers.get("Content-Length")) > maxBytes;
+  const bytes = isTooLarge ? undefined : await readAtMost(chunksOf(request), maxBytes);
+  if (bytes) return bytes;
+  throw new ApiError(
+    413,
+    "too_large",
+    `The body is over the limit of ${maxBytes.toLocaleString("en")} bytes.`,
+  );
 }
 
 /** Bounds on reading a refused body, past which the refusal goes out regardless. */
@@ -26,13 +24,13 @@ export async function discardBody(request: Request): Promise<void> {
   if (!request.body || request.body.locked) return;
   const discard = async () => {
     let size = 0;
-    for await (const chunk of chunksOf(request)) if ((size += chunk.length) > DISCARD_BYTES) return;
+    for await (const chunk of chunksOf(request) ?? []) if ((size += chunk.length) > DISCARD_BYTES) return;
   };
   await Promise.race([discard().catch(() => {}), scheduler.wait(DISCARD_MS)]);
 }
 
-function chunksOf({ body }: Request): AsyncIterable<Uint8Array> | [] {
-  return body?.values({ preventCancel: true }) ?? [];
+function chunksOf({ body }: Request): AsyncIterable<Uint8Array> | undefined {
+  return body?.values({ preventCancel: true });
 }
 
 export function decodeText(bytes: Uint8Array): string {

@@ -3,7 +3,6 @@ import { NO_CONVERSATION } from "../objects/conversation/lifecycle.ts";
 import { type Caller, CALLER_HEADER, turnAway } from "../objects/conversation/sockets.ts";
 import { conversationStub, newConversationStub } from "../objects/conversation/stub.ts";
 import { networkOf } from "../objects/rate-windows.ts";
-import { ApiError } from "./errors.ts";
 import { flowParams } from "./flow-store.ts";
 import { type Route, route } from "./route.ts";
 
@@ -26,9 +25,6 @@ export const chatRoutes: Route[] = [
     query: v.object({ conversation: v.optional(v.string()) }),
     status: 101,
     handle({ env, request: { headers, url }, params, query: { conversation } }) {
-      if (headers.get("Upgrade")?.toLowerCase() !== "websocket") {
-        throw new ApiError(426, "upgrade_required", "This address takes WebSocket connections only.");
-      }
       const stub =
         conversation === undefined ? newConversationStub(env) : conversationStub(env, conversation);
       if (!stub) return unknownConversation();

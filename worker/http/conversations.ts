@@ -116,7 +116,7 @@ export const conversationRoutes: Route[] = [
   route({
     method: "GET",
     path: "/api/conversations/:id/trace",
-    access: [],
+    access: ["admin"],
     summary: "Read what each turn did and why",
     query: PageQuerySchema,
     response: TracePageSchema,
@@ -126,7 +126,7 @@ export const conversationRoutes: Route[] = [
   route({
     method: "DELETE",
     path: "/api/conversations/:id",
-    access: [],
+    access: ["admin"],
     summary: "Erase a conversation everywhere",
     async handle({ env, params }) {
       if (!(await find(env, params.id).erase())) accepted(NO_CONVERSATION);

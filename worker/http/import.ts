@@ -19,7 +19,7 @@ export const importRoutes: Route[] = [
   route({
     method: "POST",
     path: "/api/import/flow",
-    access: [],
+    access: ["admin"],
     summary: "Convert a Bolna graph agent or a Retell conversation flow",
     description: "The body is the other product's JSON file. Nothing is saved.",
     raw: { type: "application/json", schema: JsonObjectSchema },
@@ -35,7 +35,7 @@ export const importRoutes: Route[] = [
   route({
     method: "POST",
     path: "/api/import/curl",
-    access: [],
+    access: ["admin"],
     summary: "Convert a cURL command to an HTTP tool",
     description: "Nothing is saved or sent.",
     body: CurlRequestSchema,

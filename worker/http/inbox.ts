@@ -1,7 +1,6 @@
 import * as v from "valibot";
 import { PageSizeSchema, wholeNumber } from "../../shared/api/common.ts";
 import { ConversationPageSchema } from "../../shared/api/conversation-list.ts";
-import { ApiError } from "./errors.ts";
 import { listFlows } from "./flows.ts";
 import { type Route, route } from "./route.ts";
 
@@ -28,11 +27,6 @@ export const inboxRoutes: Route[] = [
     summary: "Follow the inbox over a WebSocket",
     description: 'The first frame is {"type":"hello","token":…}, with the operators\' token or the admin\'s.',
     status: 101,
-    handle({ env, request }) {
-      if (request.headers.get("Upgrade")?.toLowerCase() !== "websocket") {
-        throw new ApiError(426, "upgrade_required", "Connect to this address with a WebSocket.");
-      }
-      return env.INBOX.getByName("inbox").fetch(request);
-    },
+    handle: ({ env, request }) => env.INBOX.getByName("inbox").fetch(request),
   }),
 ];

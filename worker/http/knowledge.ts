@@ -30,15 +30,15 @@ const REFUSAL_STATUS: Partial<Record<RefusalCode, number>> = {
 };
 
 const PageQuery = v.object({ after: v.optional(v.string(), ""), limit: PageSizeSchema });
-const ofBase = { access: [], params: { id: SlugSchema } } as const;
+const ofBase = { access: ["admin"], params: { id: SlugSchema } } as const;
 const ofDocument = {
   path: "/api/knowledge/:id/documents/:doc",
-  access: [],
+  access: ["admin"],
   params: { id: SlugSchema, doc: DocumentIdSchema },
 } as const;
 const ofSource = {
   path: "/api/knowledge/:id/sources/:source",
-  access: [],
+  access: ["admin"],
   params: { id: SlugSchema, source: SlugSchema },
 } as const;
 
@@ -51,13 +51,13 @@ export const knowledgeRoutes: Route[] = [
   route({
     method: "GET",
     path: "/api/knowledge",
-    access: [],
+    access: ["admin"],
     summary: "List the knowledge bases",
     query: PageQuery,
     response: BasePageSchema,
     async handle({ env, query }) {
-      const { items, next } = await listKeeper(env).listBases(query.after, query.limit);
-      const bases = await Promise.all(items.map(async ({ id }) => env.KNOWLEDGE.getByName(id).info(id)));
+      const { rows, next } = await listKeeper(env).listBases(query.after, query.limit);
+      const bases = await Promise.all(rows.map(async ({ id }) => env.KNOWLEDGE.getByName(id).info(id)));
       return { bases: bases.filter((base) => base !== undefined), next };
     },
   }),

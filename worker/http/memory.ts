@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import type { Env } from "../env.ts";
 import { hashToken, isToken } from "../objects/conversation/credentials.ts";
 import { memoryOf } from "../objects/conversation/ports.ts";
 import { findKept } from "./conversations.ts";
@@ -10,24 +11,34 @@ const VisitorTokenSchema = v.pipe(
   v.check<string, string>(isToken, "Use the browser's visitor token, which has 48 hexadecimal digits."),
 );
 
-/** The ways to a visitor who has no verified id. */
+async function eraseMemory(env: Env, flow: string, memoryKey: string): Promise<void> {
+  await requireFlow(env, flow);
+  await memoryOf(env, { flow, memoryKey })?.erase();
+}
+
 export const memoryRoutes: Route[] = [
   route({
     method: "DELETE",
     path: "/api/conversations/:id/memory",
-    access: [],
+    access: ["admin"],
     summary: "Erase what the flow remembers of a conversation's visitor",
     handle: async ({ env, params }) => (await findKept(env, params.id)).eraseMemory(),
   }),
   route({
     method: "DELETE",
     path: "/api/flows/:id/browsers/:token",
-    access: [],
+    access: ["admin"],
     summary: "Erase what a flow remembers of a browser",
     params: { ...flowParams, token: VisitorTokenSchema },
-    async handle({ env, params: { id: flow, token } }) {
-      await requireFlow(env, flow);
-      await memoryOf(env, { flow, memoryKey: `browser:${await hashToken(token)}` })?.erase();
-    },
+    handle: async ({ env, params: { id, token } }) =>
+      eraseMemory(env, id, `browser:${await hashToken(token)}`),
+  }),
+  route({
+    method: "DELETE",
+    path: "/api/flows/:id/memory/:user",
+    access: ["admin"],
+    summary: "Erase what a flow remembers of a verified user",
+    params: flowParams,
+    handle: ({ env, params: { id, user } }) => eraseMemory(env, id, `user:${user}`),
   }),
 ];

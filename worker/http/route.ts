@@ -39,7 +39,7 @@ export interface RouteInfo {
   response?: Schema;
   /** The media types of a response that is not JSON. */
   produces?: readonly string[];
-  /** On success: 200 by default, or 204 when the handler returns nothing. Any after the first are for OpenAPI. */
+  /** On success: 200 by default, or 204 when the handler returns nothing, and 101 for a WebSocket. Any after the first are for OpenAPI. */
   status?: number | readonly number[];
 }
 
@@ -88,6 +88,9 @@ export function route<
     ...info,
     async run(call, encodedParams) {
       const params = readParams(info, encodedParams);
+      if (info.status === 101 && call.request.headers.get("Upgrade")?.toLowerCase() !== "websocket") {
+        throw new ApiError(426, "upgrade_required", "This address takes WebSocket connections only.");
+      }
       const search = () => Object.fromEntries(new URL(call.request.url).searchParams);
       const query = info.query && check(info.query, search(), "query");
       const maxBytes = info.maxBytes ?? LIMITS.bodyBytes;

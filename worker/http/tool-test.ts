@@ -13,7 +13,7 @@ export const toolTestRoutes: Route[] = [
   route({
     method: "POST",
     path: "/api/flows/:id/tools/:name/test",
-    access: [],
+    access: ["admin"],
     summary: "Run one tool",
     description: "The call is real. A tool that fails still answers 200, with ok false.",
     params: flowParams,

@@ -1,6 +1,6 @@
 import type { Env } from "../env.ts";
+import { pageOf } from "../objects/paging.ts";
 import { Tables } from "../objects/schema.ts";
-import { pageOf } from "./store/tables.ts";
 
 /** No base's id has a dollar sign, so this instance of the class is free to keep the list. */
 export const listKeeper = (env: Pick<Env, "KNOWLEDGE">) => env.KNOWLEDGE.getByName("$list");
@@ -22,6 +22,6 @@ export class BaseList {
 
   page(after: string, size: number) {
     const query = "SELECT id FROM bases WHERE id > ? ORDER BY id LIMIT ?";
-    return pageOf(this.#tables.read<{ id: string }>(query, after, size + 1), size);
+    return pageOf(this.#tables.read<{ id: string }>(query, after, size + 1), size, ({ id }) => id);
   }
 }

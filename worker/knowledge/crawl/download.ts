@@ -1,4 +1,5 @@
 import { isWebUrl, KNOWLEDGE_LIMITS } from "../../../shared/api/knowledge.ts";
+import { readAtMost } from "../../bytes.ts";
 import type { File } from "../formats/index.ts";
 import { overLimit, Refusal } from "../refusal.ts";
 
@@ -57,11 +58,7 @@ async function follow(start: string, signal: AbortSignal): Promise<{ url: string
 
 async function readLimited(body: ReadableStream | null): Promise<Uint8Array> {
   const { fileBytes } = KNOWLEDGE_LIMITS;
-  const pieces: Uint8Array[] = [];
-  let room = fileBytes;
-  for await (const piece of (body ?? []) as AsyncIterable<Uint8Array>) {
-    if ((room -= piece.length) < 0) throw overLimit("The file", fileBytes, "bytes");
-    pieces.push(piece);
-  }
-  return new Blob(pieces).bytes();
+  const bytes = await readAtMost(body, fileBytes);
+  if (!bytes) throw overLimit("The file", fileBytes, "bytes");
+  return bytes;
 }

@@ -7,12 +7,12 @@ import {
   KNOWLEDGE_LIMITS,
   type SavedDocument,
 } from "../../../shared/api/knowledge.ts";
+import { pageOf } from "../../objects/paging.ts";
 import type { Tables } from "../../objects/schema.ts";
 import { type Chunk, passageText } from "../formats/chunks.ts";
 import type { Content } from "../formats/index.ts";
 import { Refusal } from "../refusal.ts";
 import { KeywordIndex, searchable } from "../search/keyword-index.ts";
-import { pageOf } from "./tables.ts";
 import { Vectors } from "./vectors.ts";
 
 export type Totals = Record<"documents" | "chunks" | "characters" | "lastChunk" | "updatedAt", number>;
@@ -120,13 +120,13 @@ export class Documents {
   }
 
   list(after: string, size: number): DocumentPage {
-    const rows = this.#tables.read<Row>(
+    const found = this.#tables.read<Row>(
       "SELECT * FROM documents WHERE id > ? ORDER BY id LIMIT ?",
       after,
       size + 1,
     );
-    const { items, next } = pageOf(rows, size);
-    return { documents: items.map(infoOf), next };
+    const { rows, next } = pageOf(found, size, ({ id }) => id);
+    return { documents: rows.map(infoOf), next };
   }
 
   text(id: string, skip: number, size: number): DocumentText | undefined {

@@ -1,6 +1,6 @@
 import type { SourceInfo, SourcePage, SourceReport, SourceRequest } from "../../../shared/api/knowledge.ts";
+import { pageOf } from "../../objects/paging.ts";
 import type { Tables } from "../../objects/schema.ts";
-import { pageOf } from "./tables.ts";
 
 /** A source's fetch. It is one value, so that a step over several pages writes one row. */
 export interface Crawl {
@@ -77,13 +77,10 @@ export class Sources {
   }
 
   list(after: string, size: number): SourcePage {
-    const query = "SELECT info FROM sources WHERE id > ? ORDER BY id LIMIT ?";
-    const rows = this.#tables.read<Pick<Row, "info">>(query, after, size + 1);
-    const { items, next } = pageOf(
-      rows.map(({ info }) => JSON.parse(info) as SourceInfo),
-      size,
-    );
-    return { sources: items, next };
+    const query = "SELECT id, info FROM sources WHERE id > ? ORDER BY id LIMIT ?";
+    const found = this.#tables.read<{ id: string; info: string }>(query, after, size + 1);
+    const { rows, next } = pageOf(found, size, ({ id }) => id);
+    return { sources: rows.map(({ info }) => JSON.parse(info) as SourceInfo), next };
   }
 
   delete(id: string): void {

@@ -23,8 +23,3 @@ export const MIGRATIONS = [
    CREATE TABLE embedding (id INTEGER PRIMARY KEY, progress TEXT NOT NULL);
    CREATE TABLE sources (id TEXT PRIMARY KEY, info TEXT NOT NULL, crawl TEXT NOT NULL) WITHOUT ROWID;`,
 ];
-
-/** Cuts rows that were asked for with `LIMIT size + 1` down to a page. */
-export function pageOf<T extends { id: string }>(rows: T[], size: number): { items: T[]; next?: string } {
-  return { items: rows.slice(0, size), next: rows.length > size ? rows[size - 1]?.id : undefined };
-}
