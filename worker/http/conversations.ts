@@ -8,6 +8,7 @@ import {
   TracePageSchema,
 } from "../../shared/api/conversations.ts";
 import { OperatorCommandSchema, ViewSchema } from "../../shared/conversation.ts";
+import type { Json } from "../../shared/json.ts";
 import { LIMITS } from "../../shared/limits.ts";
 import type { Env } from "../env.ts";
 import { hashToken, newToken, problemWithUserId } from "../objects/conversation/credentials.ts";
@@ -38,6 +39,19 @@ export async function findKept(env: Env, id: string): Promise<ConversationStub> 
   return (await stub.review()) ? stub : accepted<never>(NO_CONVERSATION);
 }
 
+/** A key leads to one conversation. Another user's, or one in a deleted flow of the same id, is never that one. */
+async function stubForKey(env: Env, key: string, scope: { flow: string; generation: number; user?: Json }) {
+  if (key.length > LIMITS.idCharacters) {
+    throw new ApiError(
+      400,
+      "invalid_request",
+      `Idempotency-Key: Use ${LIMITS.idCharacters} characters at most.`,
+    );
+  }
+  const name = JSON.stringify([scope.flow, scope.generation, scope.user, key]);
+  return find(env, await env.CONVERSATION_INDEXES.getByName(scope.flow).conversationIdFor(name));
+}
+
 export const conversationRoutes: Route[] = [
   route({
     method: "POST",
@@ -46,17 +60,28 @@ export const conversationRoutes: Route[] = [
     summary: "Start a conversation",
     description: "Answers once the opening turn has settled.",
     params: flowParams,
+    headers: { "Idempotency-Key": "The same key twice, for the same user, starts one conversation." },
     body: StartSchema,
     response: StartedSchema,
     status: 201,
-    async handle({ env, role, params: { id: flow }, body: { version: wanted, channel = "api", ...body } }) {
+    async handle({
+      env,
+      request,
+      role,
+      params: { id: flow },
+      body: { version: wanted, channel = "api", ...body },
+    }) {
       const problem = problemWithUserId(body.user?.id);
       if (problem) throw new ApiError(400, "invalid_request", `body.user.id: ${problem}`);
       if (!body.preview) {
         if (wanted !== undefined)
           throw new ApiError(400, "invalid_request", "Only a preview can name a version.");
-        const { version } = accepted((await readPublished(env, flow)) ?? NO_FLOW);
-        return accepted(await newConversationStub(env).start({ ...body, channel, flow, version }));
+        const { version, generation } = accepted((await readPublished(env, flow)) ?? NO_FLOW);
+        const key = request.headers.get("Idempotency-Key");
+        const stub = key
+          ? await stubForKey(env, key, { flow, generation, user: body.user?.id })
+          : newConversationStub(env);
+        return accepted(await stub.start({ ...body, channel, flow, version }));
       }
       if (role !== "admin") throw new ApiError(403, "forbidden", "A preview needs the admin token.");
       const version = wanted ?? (await requireFlow(env, flow)).latest;

@@ -36,7 +36,7 @@ export class ConversationIndex extends DurableObject<Env> {
     const tables = this.#tables;
     const old = findRow(tables, summary.id);
     if (old && summary.seq <= old.seq) return;
-    if (!old && tables.read("SELECT 1 FROM removed WHERE id = ?", summary.id).length > 0) return;
+    if (!old && this.#isRemoved(summary.id)) return;
     if (!old && this.#isRetired(summary.version)) {
       tables.write("INSERT OR IGNORE INTO doomed VALUES (?)", summary.id);
       return ringAt(this.ctx.storage, Date.now());
@@ -58,6 +58,14 @@ export class ConversationIndex extends DurableObject<Env> {
       tables.write("DELETE FROM search WHERE rowid = ?", row.n);
       tables.write("DELETE FROM conversations WHERE n = ?", row.n);
     });
+  }
+
+  /** The same id for the same name, until that conversation is erased: its id could never be listed again. */
+  conversationIdFor(name: string): string {
+    for (let erased = 0; ; erased++) {
+      const id = this.env.CONVERSATIONS.idFromName(`${erased} ${name}`).toString();
+      if (!this.#isRemoved(id)) return id;
+    }
   }
 
   list(filter: Filter, limit: number): ConversationPage {
@@ -113,6 +121,10 @@ export class ConversationIndex extends DurableObject<Env> {
     }
     // One that was set meanwhile is for newer work.
     await ringBy(this.ctx.storage, next);
+  }
+
+  #isRemoved(conversationId: string): boolean {
+    return this.#tables.read("SELECT 1 FROM removed WHERE id = ?", conversationId).length > 0;
   }
 
   #isRetired(version: number): boolean {

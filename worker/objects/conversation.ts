@@ -53,9 +53,13 @@ export class Conversation extends DurableObject<Env> {
   /** A frame of each has failed, and those behind it must not overtake it. */
   readonly #failed = new WeakSet<WebSocket>();
 
-  /** Answers once the opening turn has settled. */
+  /** Answers once the opening turn has settled. A second start gets the conversation that the first began. */
   async start(opening: Opening): Promise<View | Refusal> {
-    const resident = await this.#lifecycle.inOrder(() => this.#lifecycle.start(opening));
+    const resident = await this.#lifecycle.inOrder(async () =>
+      this.#journal.load()
+        ? ((await this.#lifecycle.wake()) ?? NO_CONVERSATION)
+        : this.#lifecycle.start(opening),
+    );
     return "code" in resident ? resident : this.#turn(resident, 0, undefined);
   }
 
