@@ -220,3 +220,10 @@ describe("static files", () => {
 
   test("are only read", () => expectRefusal({ ...tool, method: "POST" }, { params: { name: "a" } }));
 });
+
+test("an unplaced parameter is sent under any name that args give it", async () => {
+  const params = { "filter[status]": "open", "user.id": 7, "first name": "{{x}}" };
+  const { searchParams } = new URL((await sent({}, { params })).url);
+  expect(Object.fromEntries(searchParams)).toEqual({ ...params, "user.id": "7" });
+  expect(JSON.parse((await sent({ method: "POST" }, { params })).body)).toEqual(params);
+});

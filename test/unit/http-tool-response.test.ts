@@ -20,6 +20,17 @@ describe("the result", () => {
     expect(await run(() => response)).toMatchObject({ ok: true, result });
   });
 
+  test.each([
+    ["ISO-8859-1", "latin1", "Müller"],
+    ['"utf-16le"', "utf16le", "Müller"],
+    ["ISO-8859-1", "utf8", "Müller"],
+    ["unheard-of", "latin1", "M\uFFFDller"],
+  ])("with charset=%s and written in %s is read as %s", async (charset, encoding, name) => {
+    const headers = { "Content-Type": `application/json; charset=${charset}` };
+    const response = new Response(Buffer.from('{"name":"Müller"}', encoding), { headers });
+    expect((await run(() => response)).result).toEqual({ name });
+  });
+
   test("a status of 400 or more fails with the start of the body", async () => {
     const { error } = await run(() => new Response(`No such order${"!".repeat(2e6)}`, { status: 404 }));
     expect(error).toEqual({
@@ -66,6 +77,14 @@ describe("redirects", () => {
   ])("one to %s fails", async (location) => {
     const { error, sent } = await run(() => redirect(302, location));
     expect([error.code, sent.length]).toEqual(["redirect", 1]);
+  });
+
+  test.each([
+    ["POST", { code: "redirect", status: 303 }],
+    ["GET", { code: "http_error", status: 404 }],
+  ])("a %s that is sent on to a missing page fails with %j", async (method, error) => {
+    const answer = (_, count) => (count === 1 ? redirect(303, "/thanks") : new Response("", { status: 404 }));
+    expect(await run(answer, { method })).toMatchObject({ error });
   });
 
   test("a loop ends", async () => {

@@ -26,7 +26,7 @@ export function buildRequest(tool: ToolOf<"http">, call: ToolCall, secrets: Secr
 
   const values = new Values(tool, call, secrets);
   const headers = buildHeaders(tool.headers ?? {}, values);
-  const unplaced = unplacedParams(tool, call.params);
+  const unplaced = unplacedParams(tool, call.params, values);
   const [forQuery, forBody] = method === "GET" || method === "DELETE" ? [unplaced, {}] : [{}, unplaced];
   const template = tool.body ?? (Object.keys(forBody).length > 0 ? {} : undefined);
   const body =
@@ -55,13 +55,17 @@ export function describeRequest({ method, url, headers, body, isAsset }: Outgoin
  * A template for each parameter that the author placed nowhere, so that all values take one path.
  * None may share a name with a key that the author wrote: many servers merge the query and the body.
  */
-function unplacedParams({ url, query, headers, body }: ToolOf<"http">, params: JsonObject): JsonObject {
+function unplacedParams(
+  { url, query, headers, body }: ToolOf<"http">,
+  params: JsonObject,
+  values: Values,
+): JsonObject {
   const tokens = stringsIn([url, query, headers, body]).flatMap(tokensIn);
   const placed = new Set(tokens.map(({ path }) => path.split(".", 2).join(".")));
   if (placed.has("params")) return {};
-  const templates = Object.keys(params)
-    .filter((name) => params[name] !== null && !placed.has(`params.${name}`))
-    .map((name) => [name, `{{params.${name}}}`]);
+  const templates = Object.entries(params)
+    .filter(([name, value]) => value !== null && !placed.has(`params.${name}`))
+    .map(([name, value]) => [name, values.templateFor(value)]);
   return withoutKeys(Object.fromEntries(templates), [
     ...keysInPairs(cutTemplate(url, "?")[1] ?? ""),
     ...Object.keys({ ...query, ...(isObject(body) && body) }),

@@ -21,11 +21,19 @@ export class Values {
   readonly #tool: ToolOf<"http">;
   readonly #call: ToolCall;
   readonly #secrets: Secrets;
+  readonly #literals = new Map<string, Json>();
 
   constructor(tool: ToolOf<"http">, call: ToolCall, secrets: Secrets) {
     this.#tool = tool;
     this.#call = call;
     this.#secrets = secrets;
+  }
+
+  /** A template that stands for this value, which may have no name that a template could hold. */
+  templateFor(value: Json): string {
+    const path = `system.literal.${this.#literals.size}`;
+    this.#literals.set(path, value);
+    return `{{${path}}}`;
   }
 
   text(template: string, encode: Encode = (text) => text): string {
@@ -64,6 +72,7 @@ export class Values {
   }
 
   #find(token: Token): Json | undefined {
+    if (this.#literals.has(token.path)) return this.#literals.get(token.path);
     const [root, ...rest] = token.path.split(".");
     if (root === "secret") return this.#secrets.read(rest.join("."), token.fallback);
     const { params, vars } = this.#call;
