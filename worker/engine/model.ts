@@ -2,6 +2,9 @@ import type { ModelSettings } from "../../shared/flow/agent.ts";
 import type { Json, JsonObject } from "../../shared/json.ts";
 import type { Failure, Usage } from "../../shared/trace.ts";
 
+/** Stands in the visitor's place where a provider needs a message to answer. */
+export const CONTINUE = "[Continue.]";
+
 export interface FunctionCall {
   id: string;
   name: string;

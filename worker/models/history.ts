@@ -1,4 +1,4 @@
-import type { FunctionCall, ModelMessage } from "../engine/model.ts";
+import { CONTINUE, type FunctionCall, type ModelMessage } from "../engine/model.ts";
 import type { Target } from "./targets.ts";
 
 type AssistantMessage = Extract<ModelMessage, { role: "assistant" }>;
@@ -11,7 +11,7 @@ const OPENAI_ID_CHARACTERS = 40;
  * Anthropic and Gemini refuse a request with no message. One that ends with the assistant's words is
  * refused too, or taken as the start of a reply to complete.
  */
-const CUE: ModelMessage = { role: "user", text: "[Continue.]" };
+const CUE: ModelMessage = { role: "user", text: CONTINUE };
 
 export function isJson(text: string): boolean {
   try {

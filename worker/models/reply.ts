@@ -27,7 +27,7 @@ export class Reply {
   /** Set once the provider has said that the reply is whole. */
   finish: Completion["finish"] | undefined;
   isRefusal = false;
-  usage: Usage | undefined;
+  #usage: Usage | undefined;
   #text = "";
   #unsent = "";
   #bytes = 0;
@@ -70,6 +70,12 @@ export class Reply {
     return call;
   }
 
+  /** Servers leave out counts, or send them as text. */
+  setUsage(input: unknown, output: unknown, cached: unknown): void {
+    this.#usage = { input: Number(input) || 0, output: Number(output) || 0 };
+    if (Number(cached) > 0) this.#usage.cached = Number(cached);
+  }
+
   /** Counts text or a part of a call against the limit. */
   count(text: string): void {
     this.#bytes += encoder.encode(text).length;
@@ -91,7 +97,7 @@ export class Reply {
     const calls = finish === "refusal" ? [] : this.#finishedCalls(target);
     if (!this.#text && calls.length === 0) throw nothingSaid(finish);
     const opaque = calls.length > 0 ? sealOpaque(target, this.fields) : {};
-    return { text: this.#text, calls, finish, ...opaque, ...(this.usage && { usage: this.usage }) };
+    return { text: this.#text, calls, finish, ...opaque, ...(this.#usage && { usage: this.#usage }) };
   }
 
   #finishedCalls(target: Target): FunctionCall[] {

@@ -1,5 +1,5 @@
 import { LIMITS } from "../../../shared/limits.ts";
-import type { ModelMessage, ModelRequest, Passage } from "../model.ts";
+import { CONTINUE, type ModelMessage, type ModelRequest, type Passage } from "../model.ts";
 import { currentNode, isStage, type Scene } from "../run.ts";
 import { lookupIn } from "../scope.ts";
 import { cutToBytes, estimateTokens } from "../size.ts";
@@ -12,7 +12,6 @@ import { promptAt } from "./prompt.ts";
 const DEFAULT_CONTEXT_TOKENS = 32_000;
 /** Enough for a routing call to see the question that the visitor is answering. */
 const ROUTE_HISTORY = 4;
-const CONTINUE = "[Continue.]";
 
 /** Nobody but the system may open or close a context block. */
 const defused = (text: string) => text.replace(/<(?=\/?context)/gi, "‹");

@@ -34,7 +34,13 @@ export function chatReader(reply: Reply): (data: string) => boolean {
     const choice = chunk.choices?.[0];
     if (chunk.error || choice?.error) throw providerError(chunk.error ?? choice?.error);
     if (chunk.object === "error") throw providerError(chunk);
-    if (chunk.usage) readUsage(reply, chunk.usage);
+    const { usage } = chunk;
+    if (usage)
+      reply.setUsage(
+        usage.prompt_tokens,
+        usage.completion_tokens,
+        usage.prompt_tokens_details?.cached_tokens,
+      );
     if (!choice) return false;
 
     // A server that doesn't stream sends the whole message in the same shape.
@@ -91,15 +97,6 @@ function keepSignature(reply: Reply, extra: JsonObject): void {
   if (written.includes("thought_signature") && reply.keepsReasoning(written.length)) {
     reply.fields.extra_content = extra;
   }
-}
-
-function readUsage(reply: Reply, usage: Partial<CompletionUsage>): void {
-  const cached = Number(usage.prompt_tokens_details?.cached_tokens);
-  reply.usage = {
-    input: Number(usage.prompt_tokens) || 0,
-    output: Number(usage.completion_tokens) || 0,
-    ...(cached > 0 && { cached }),
-  };
 }
 
 function finishOf(reason: string): Completion["finish"] {

@@ -44,12 +44,9 @@ export function responsesReader(reply: Reply): (data: string) => boolean {
         addText(part.type === "refusal" ? part.refusal : part.text);
       }
     }
-    if (response.usage) {
-      const { input_tokens, output_tokens, input_tokens_details } = response.usage;
-      const cached = Number(input_tokens_details?.cached_tokens);
-      const [input, output] = [Number(input_tokens) || 0, Number(output_tokens) || 0];
-      reply.usage = { input, output, ...(cached > 0 && { cached }) };
-    }
+    const { usage } = response;
+    if (usage)
+      reply.setUsage(usage.input_tokens, usage.output_tokens, usage.input_tokens_details?.cached_tokens);
     const isFiltered = response.incomplete_details?.reason === "content_filter";
     reply.finish = isFiltered ? "refusal" : isWhole && response.status !== "incomplete" ? "stop" : "length";
     return true;
