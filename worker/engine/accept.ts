@@ -3,7 +3,7 @@ import { type JsonObject, own } from "../../shared/json.ts";
 import { LIMITS } from "../../shared/limits.ts";
 import type { Refusal } from "../../shared/protocol.ts";
 import { asText } from "../../shared/templates.ts";
-import { findEdge } from "./edges.ts";
+import { eventEdge } from "./edges.ts";
 import type { EventOf } from "./events.ts";
 import { append } from "./messages/send.ts";
 import type { Run } from "./run.ts";
@@ -97,13 +97,14 @@ export function acceptEvent(run: Run, { name, data, keep }: EventOf<"event">): R
   }
   const unclaimed =
     state.facts.keptEvents.length + state.queue.filter((input) => input.type === "event").length;
-  const isAwaited = state.waiting && findEdge(run, "event", (edge) => edge.event === name);
+  const event = { type: "event", at: run.now, name, data, keep } as const;
+  const isAwaited = state.waiting && eventEdge(run, event);
   if (keep && unclaimed >= LIMITS.keptEvents && !isAwaited) {
     return {
       code: "queue_full",
       message: `${LIMITS.keptEvents} events already wait for an edge to take them.`,
     };
   }
-  state.queue.push({ type: "event", at: run.now, name, data, keep });
+  state.queue.push(event);
   return undefined;
 }

@@ -3,16 +3,16 @@ import { type Json, type JsonObject, own, stringsIn } from "../../shared/json.ts
 import { LIMITS } from "../../shared/limits.ts";
 import { expandValue, resolveToken, tokensIn, wholeToken } from "../../shared/templates.ts";
 import type { Failure } from "../../shared/trace.ts";
-import { readValue } from "../../shared/values/index.ts";
 import { known } from "./compile.ts";
+import { fingerprint } from "./fingerprint.ts";
 import { trustUrlsIn } from "./messages/media.ts";
 import { nextSeq, type Run, trace, updateFacts } from "./run.ts";
 import { allVars, lookupIn } from "./scope.ts";
-import { cutToBytes, fingerprint, jsonBytes } from "./size.ts";
+import { cutToBytes, jsonBytes, MESSAGE_TOO_LARGE } from "./size.ts";
 import type { Call, Outcome } from "./state.ts";
 import { OUTCOME_UNKNOWN, type ToolOutcome } from "./tool.ts";
 import { variablesUsedBy } from "./tool-variables.ts";
-import { write, writeAll } from "./variables.ts";
+import { readAs, write, writeAll, writerOf } from "./variables.ts";
 
 const failure = (code: string, message: string): Outcome => ({ ok: false, error: { code, message } });
 
@@ -47,7 +47,8 @@ export function addCall(run: Run, { tool: name, by, args = {}, storeIn, once }: 
     const raw = own(given, key) ?? parameter.default;
     delete call.params[key];
     if (parameter.required === false && (raw === undefined || raw === "")) continue;
-    const reading = raw === undefined ? undefined : readValue(parameter, raw, run.state.facts.language);
+    const writer = by === "agent" ? "visitor" : writerOf(run, own(args, key));
+    const reading = raw === undefined ? undefined : readAs(run, parameter, raw, writer);
     if (reading?.ok) call.params[key] = reading.value;
     else problems.push(`${key}: ${reading?.reason ?? "A value is required."}`);
   }
@@ -104,12 +105,12 @@ function mayHaveWorked(run: Run, call: Call, { code, status }: Failure): boolean
   return code === OUTCOME_UNKNOWN || (status !== undefined && status < 400);
 }
 
-/** The clock and the turn counters move on by themselves, so they do not make a call a different one. */
+/** The clock, the counters and the last error move on by themselves, so they do not make a call a different one. */
 function signatureOf(run: Run, call: Call, tool: Tool): string {
   const paths = stringsIn(tool)
     .flatMap(tokensIn)
     .map((token) => token.path)
-    .filter((path) => !/^(system|secret|params)\./.test(path));
+    .filter((path) => !/^(system\.(?!last_message|last_event)|secret\.|params\.)/.test(path));
   return fingerprint([call.tool, call.params, paths.map((path) => lookupIn(run)(path) ?? null)]);
 }
 
@@ -134,7 +135,7 @@ export function finishCall(run: Run, call: Call, { request, ...reported }: ToolO
   else if (!reported.ok) call.outcome = reported;
   else if (by !== "message") call.outcome = { ok: true, result: by === "agent" ? (result ?? null) : null };
   else if (jsonBytes(reported.result) <= LIMITS.messageBytes) call.outcome = reported;
-  else call.outcome = failure("invalid_message", `A message holds ${LIMITS.messageBytes} bytes at most.`);
+  else call.outcome = { ok: false, error: MESSAGE_TOO_LARGE };
 }
 
 /** Gives the reason where a `tool` node's result does not fit its variable. */
@@ -144,8 +145,8 @@ function store(run: Run, call: Call, outcome: Outcome): string | undefined {
   let refusal: string | undefined;
   for (const name of call.storeIn) {
     if (later.some((other) => other.outcome && other.storeIn.includes(name))) continue;
-    const [problem] = writeAll(run, { [name]: outcome.ok ? outcome.result : null });
-    if (problem) write(run, name, null);
+    const [problem] = writeAll(run, { [name]: outcome.ok ? outcome.result : null }, "program");
+    if (problem) write(run, name, null, "program");
     refusal ??= problem;
   }
   return call.by === "node" ? refusal : undefined;

@@ -1,12 +1,14 @@
-import { holds } from "../../shared/conditions.ts";
+import { holds, isFilled } from "../../shared/conditions.ts";
 import { BACK, type Trigger } from "../../shared/flow/edge.ts";
+import { own } from "../../shared/json.ts";
+import { fold } from "../../shared/values/typed.ts";
 import { hookTasks } from "./agent/hooks.ts";
 import type { Exit } from "./compile.ts";
 import { fail, runAway } from "./failure.ts";
 import { currentNode, isMain, type Run, type Scene, trace } from "./run.ts";
 import { lookupIn } from "./scope.ts";
-import type { Task, VisitorMessage } from "./state.ts";
-import { unfilled } from "./variables.ts";
+import type { PostedEvent, Task, VisitorMessage } from "./state.ts";
+import { pick, readVariable, unfilled } from "./variables.ts";
 
 const MAX_HOPS = 50;
 const MAX_BACK_STACK = 50;
@@ -23,12 +25,24 @@ export function ifEdge(scene: Scene): Exit | undefined {
   return findEdge(scene, "if", (edge) => edge.if !== undefined && holds(edge.if, lookup));
 }
 
-export const folded = (text: string) => text.trim().normalize("NFC").toLowerCase();
-
 export function choiceEdge(scene: Scene, { choice, text, values }: VisitorMessage): Exit | undefined {
   if (values) return undefined;
   if (choice !== undefined) return findEdge(scene, "choice", (edge) => edge.choice === choice);
-  return findEdge(scene, "choice", (edge) => folded(edge.choice ?? "") === folded(text));
+  const typed = fold(text);
+  return findEdge(scene, "choice", (edge) => fold(edge.choice ?? "") === typed);
+}
+
+/** The event's own data may be what meets the edge's `requires`. */
+export function eventEdge(scene: Scene, { name, data = {} }: PostedEvent): Exit | undefined {
+  if (scene.state.operator !== undefined) return undefined;
+  return currentNode(scene).exits.find((edge) => {
+    if (edge.event !== name) return false;
+    const brought = pick(data, edge.accepts ?? []);
+    return unfilled(scene, edge.requires).every((missing) => {
+      const reading = readVariable(scene, missing, own(brought, missing) ?? null, "program");
+      return reading.ok && isFilled(reading.value);
+    });
+  });
 }
 
 /** Leaves the node: the edge's reply, the hooks, then the target. */
@@ -45,7 +59,9 @@ export function take(run: Run, edge: Exit, { hooksRan = false } = {}): void {
   thread.agenda = [target];
   if (!isMain(run)) return;
 
-  if (edge.say !== undefined) thread.agenda.unshift({ do: "say", message: edge.say });
+  if (edge.say !== undefined) {
+    thread.agenda.unshift({ do: "say", message: edge.say, skipsFailure: trigger === "error" });
+  }
   if (!hooksRan) thread.agenda.splice(-1, 0, ...hookTasks(run));
   if (trigger === "when") {
     state.turn.entered.push(to);
@@ -55,6 +71,7 @@ export function take(run: Run, edge: Exit, { hooksRan = false } = {}): void {
   state.waiting = false;
   state.timers = {};
   state.turn.held = [];
+  state.turn.canRetry = undefined;
 }
 
 export function pushLastWaited({ state }: Run): void {

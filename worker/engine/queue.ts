@@ -1,13 +1,13 @@
+import { fold } from "../../shared/values/typed.ts";
 import { addHistory } from "./agent/history.ts";
-import type { Exit } from "./compile.ts";
-import { folded, take } from "./edges.ts";
+import { eventEdge, take } from "./edges.ts";
 import { noteOutsideInput } from "./failure.ts";
 import { handlerOf } from "./nodes/index.ts";
 import { currentNode, type Run, trace, updateFacts } from "./run.ts";
 import type { PostedEvent, VisitorMessage } from "./state.ts";
 import { returnTo } from "./tasks.ts";
 import { fireTimer, nextWake } from "./timers.ts";
-import { pick, readVariable, unfilled, writeAll } from "./variables.ts";
+import { pick, writeAll } from "./variables.ts";
 
 /** Starts on the oldest kept event, due timer or queued input. False if there is none, or the node is at work. */
 export function takeNext(run: Run): boolean {
@@ -33,17 +33,8 @@ export function takeNext(run: Run): boolean {
   return input !== undefined;
 }
 
-/** The event's own data may be what meets the edge's `requires`. */
-function eventEdge(run: Run, { name, data = {} }: PostedEvent): Exit | undefined {
-  if (run.state.operator !== undefined) return undefined;
-  return currentNode(run).exits.find((edge) => {
-    if (edge.event !== name) return false;
-    const brought = Object.entries(pick(data, edge.accepts ?? []));
-    return unfilled(run, edge.requires).every((missing) =>
-      brought.some(([key, value]) => key === missing && value !== null && readVariable(run, key, value).ok),
-    );
-  });
-}
+/** The trace's reason for dropping a page's event. */
+export const droppedEvent = (name: string) => `No edge takes the page's event "${name}".`;
 
 function takeEvent(run: Run, event: PostedEvent): void {
   const { state } = run;
@@ -51,12 +42,12 @@ function takeEvent(run: Run, event: PostedEvent): void {
   if (edge) {
     noteOutsideInput(run);
     state.lastEvent = event.name;
-    writeAll(run, pick(event.data ?? {}, edge.accepts ?? []));
+    writeAll(run, pick(event.data ?? {}, edge.accepts ?? []), "program");
     take(run, edge);
   } else if (event.keep) {
     updateFacts(run, { keptEvents: [...state.facts.keptEvents, event] });
   } else {
-    trace(run, { type: "refused", reason: `No edge takes the page's event "${event.name}".` });
+    trace(run, { type: "refused", reason: droppedEvent(event.name) });
   }
 }
 
@@ -65,11 +56,13 @@ function againstOffer(run: Run, message: VisitorMessage): VisitorMessage {
   const { offer } = run.state;
   const used = offer.find((each) => each.message === message.offer);
   if (used) return { ...message, form: message.values && used.form };
+  const typed = fold(message.text);
   const values = offer
     .flatMap(({ choices }) => choices)
-    .filter(({ label, value }) => [label, value].some((words) => folded(words) === folded(message.text)))
+    .filter(({ label, value }) => [label, value].some((words) => fold(words) === typed))
     .map(({ value }) => value);
-  return { ...message, values: undefined, choice: new Set(values).size === 1 ? values[0] : undefined };
+  const choice = new Set(values).size === 1 ? values[0] : undefined;
+  return { ...message, offer: undefined, values: undefined, choice };
 }
 
 function takeMessage(run: Run, queued: VisitorMessage): void {

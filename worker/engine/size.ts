@@ -1,4 +1,12 @@
-import { isObject, type Json } from "../../shared/json.ts";
+import type { Json } from "../../shared/json.ts";
+import { LIMITS } from "../../shared/limits.ts";
+import type { Failure } from "../../shared/trace.ts";
+
+export const CUT_MARK = "… (cut)";
+export const MESSAGE_TOO_LARGE: Failure = {
+  code: "invalid_message",
+  message: `A message holds ${LIMITS.messageBytes} bytes at most.`,
+};
 
 const encoder = new TextEncoder();
 
@@ -12,21 +20,7 @@ export function cutToBytes(value: Json, bytes: number): string {
   // A UTF-16 unit takes three bytes at most.
   if (text.length * 3 <= bytes) return text;
   const { read } = encoder.encodeInto(text, new Uint8Array(bytes));
-  return read === text.length ? text : `${text.slice(0, read)}… (cut)`;
-}
-
-/** A 64-bit FNV-1a hash, which tells values apart in a few bytes. Key order is left out of it. */
-export function fingerprint(value: Json): string {
-  const sorted = (_: string, part: Json) =>
-    isObject(part) ? Object.fromEntries(Object.entries(part).sort(([a], [b]) => (a < b ? -1 : 1))) : part;
-  let [high, low] = [0xcbf29ce4, 0x84222325];
-  for (const byte of encoder.encode(JSON.stringify(value, sorted))) {
-    low = (low ^ byte) >>> 0;
-    const product = low * 0x1b3;
-    high = (high * 0x1b3 + (low << 8) + Math.floor(product / 2 ** 32)) >>> 0;
-    low = product >>> 0;
-  }
-  return `${high.toString(36)}-${low.toString(36)}`;
+  return read === text.length ? text : text.slice(0, read) + CUT_MARK;
 }
 
 /** Errs high: tokenizers average four ASCII characters a token, and about one for other scripts. */

@@ -66,14 +66,14 @@ export function start(
   );
   // Memory may have been written under a version whose rules differed.
   const inherited = [...defaults, ...Object.entries(remembered)].flatMap(([name, raw]) => {
-    const reading = readVariable(run, name, raw);
+    const reading = readVariable(run, name, raw, "program");
     return reading.ok && reading.value !== null ? [[name, reading.value] as const] : [];
   });
   updateFacts(run, { variables: Object.fromEntries(inherited) });
   trace(run, { type: "start", variables: { ...remembered, ...given } });
 
   for (const [name, value] of Object.entries(given)) {
-    const reason = write(run, name, value);
+    const reason = write(run, name, value, "program");
     if (reason) return { code: "invalid_variable", message: `${name}: ${reason}` };
   }
   if (only) addCall(run, { ...only, by: "agent" });

@@ -206,12 +206,21 @@ export interface Reply {
 /** Why the model is called when the visitor has said nothing new. */
 export type Cue = "silence";
 
+/** How a scripted message is sent. */
+export interface Manner {
+  /** It is an `ask` node's question. */
+  asks?: boolean;
+  prefix?: string;
+  /** It is an error edge's, which a failure would only lead back to. */
+  skipsFailure?: boolean;
+}
+
 /** The few steps that every node is lowered onto. */
 export type Task =
   | { do: "enter"; node: string; jumped?: boolean }
   | { do: "back" }
-  | { do: "say"; message: AuthoredMessage; asks?: boolean; prefix?: string }
-  | { do: "sayResult"; asks?: boolean; prefix?: string }
+  | ({ do: "say"; message: AuthoredMessage } & Manner)
+  | ({ do: "sayResult" } & Manner)
   | { do: "deliver"; draft: Draft }
   | { do: "proceed" }
   | { do: "wait" }

@@ -1,9 +1,10 @@
-import { findEdge, ifEdge, take } from "./edges.ts";
+import { ifEdge, take } from "./edges.ts";
 import { timersAreStopped } from "./failure.ts";
 import { handlerOf } from "./nodes/index.ts";
 import { timeOutTransfer } from "./nodes/transfer.ts";
 import { currentNode, doNext, type Run, type Scene, trace } from "./run.ts";
 import type { State } from "./state.ts";
+import { unfilled } from "./variables.ts";
 import { spotOf, voiceAt } from "./voice/settings.ts";
 
 const DEFAULT_SILENCE_REPLAYS = 3;
@@ -28,10 +29,9 @@ function initialSilenceOf(scene: Scene): number | undefined {
 
 /** The timeout edge that is due first. */
 function timeoutOf(scene: Scene) {
-  const edges = currentNode(scene).exits.toSorted(
-    (a, b) => (a.seconds ?? Infinity) - (b.seconds ?? Infinity),
-  );
-  const edge = edges.find((each) => findEdge(scene, "timeout", (candidate) => candidate === each));
+  const [edge] = currentNode(scene)
+    .exits.filter(({ trigger, requires }) => trigger === "timeout" && unfilled(scene, requires).length === 0)
+    .sort((a, b) => (a.seconds ?? Infinity) - (b.seconds ?? Infinity));
   const seconds = edge?.seconds ?? (scene.state.status === "human" ? DEFAULT_TRANSFER_SECONDS : undefined);
   return seconds === undefined ? undefined : { edge, seconds };
 }

@@ -1,7 +1,9 @@
 import { isFilled, isSame } from "../../shared/conditions.ts";
-import { type Json, type JsonObject, own } from "../../shared/json.ts";
+import type { Parameter, Variable } from "../../shared/flow/variable.ts";
+import { type Json, type JsonObject, own, stringsIn } from "../../shared/json.ts";
 import { LIMITS } from "../../shared/limits.ts";
-import { readValue } from "../../shared/values/index.ts";
+import { tokensIn } from "../../shared/templates.ts";
+import { type Reading, readValue } from "../../shared/values/index.ts";
 import { nextSeq, type Run, type Scene, trace, updateFacts } from "./run.ts";
 import { jsonBytes } from "./size.ts";
 
@@ -14,17 +16,40 @@ function entryBytes(variables: JsonObject, name: string): number {
   return Object.hasOwn(variables, name) ? `"${name}":,`.length + jsonBytes(variables[name]) : 0;
 }
 
-export type Reading = { ok: true; value: Json } | { ok: false; reason: string };
+/** A model passes on the visitor's words. The flow, its tools and servers are programs. */
+export type Writer = "visitor" | "program";
 
-export function readVariable({ program, state }: Scene, name: string, raw: Json): Reading {
-  const variable = program.variables.get(name);
+/** Whose words a value of `set` or `args` holds. */
+export function writerOf({ program }: Scene, template: Json | undefined): Writer {
+  const isTyped = (path: string) => path === "system.last_message" || program.variables.has(path);
+  const paths = stringsIn(template)
+    .flatMap(tokensIn)
+    .map(({ path }) => path);
+  return paths.some(isTyped) ? "visitor" : "program";
+}
+
+/** A program's "1.250" or "03/04/2027" must mean the same to every visitor. */
+export function readAs(
+  { program, state }: Scene,
+  spec: Parameter | Variable,
+  raw: Json,
+  writer: Writer,
+): Reading {
+  // A button or a list hands back the flow's own spelling of a number.
+  const isOption = spec.type === "number" && spec.options?.some((option) => String(option) === raw);
+  if (writer === "visitor" && !isOption) return readValue(spec, raw, state.facts.language);
+  return readValue(spec, raw, (spec.format && program.flow.language) ?? "en");
+}
+
+export function readVariable(scene: Scene, name: string, raw: Json, writer: Writer): Reading {
+  const variable = scene.program.variables.get(name);
   if (!variable) return { ok: false, reason: "The flow has no such variable." };
-  return raw === null ? { ok: true, value: null } : readValue(variable, raw, state.facts.language);
+  return raw === null ? { ok: true, value: null } : readAs(scene, variable, raw, writer);
 }
 
 /** Checks a value and stores it; null clears. Gives the reason if it is refused. */
-export function write(run: Run, name: string, raw: Json): string | undefined {
-  const reading = readVariable(run, name, raw);
+export function write(run: Run, name: string, raw: Json, writer: Writer): string | undefined {
+  const reading = readVariable(run, name, raw, writer);
   if (!reading.ok) return reading.reason;
   const { value } = reading;
   const before = run.state.facts.variables;
@@ -46,9 +71,9 @@ export function write(run: Run, name: string, raw: Json): string | undefined {
 }
 
 /** Stores the values that are valid, and gives a sentence for each of the rest. */
-export function writeAll(run: Run, values: JsonObject): string[] {
+export function writeAll(run: Run, values: JsonObject, writer: Writer): string[] {
   return Object.entries(values).flatMap(([name, value]) => {
-    const reason = write(run, name, value);
+    const reason = write(run, name, value, writer);
     if (reason === undefined) return [];
     trace(run, { type: "refused", reason: `${name}: ${reason}` });
     return [`${name}: ${reason}`];

@@ -3,13 +3,13 @@ import { isSame } from "../../shared/conditions.ts";
 import type { Message } from "../../shared/conversation.ts";
 import { type Expectation, listOf } from "../../shared/flow/tests.ts";
 import { type Json, own, stringsIn } from "../../shared/json.ts";
-import { folded } from "../engine/edges.ts";
+import { fold } from "../../shared/values/typed.ts";
 import { lookupIn } from "../engine/scope.ts";
 import { includes, quote } from "./match.ts";
 import type { Finding, Played } from "./player.ts";
 
 /** Words as a visitor reads them, without Markdown's emphasis and escapes. */
-const readable = (text: string) => folded(text.replace(/[\\*`]/g, "").replace(/\s+/g, " "));
+const readable = (text: string) => fold(text.replace(/[\\*`]/g, ""));
 
 function wordsOf({ text, attachment }: Message): string {
   if (attachment?.type === "form") {

@@ -2,8 +2,8 @@ import type { TestFailure, TestReport, TestResult } from "../../shared/api/flow-
 import { formatPath, type Path } from "../../shared/checks/path.ts";
 import type { Flow } from "../../shared/flow/flow.ts";
 import { type FlowTest, listOf } from "../../shared/flow/tests.ts";
+import { fold } from "../../shared/values/typed.ts";
 import { compile, type Program } from "../engine/compile.ts";
-import { folded } from "../engine/edges.ts";
 import { coverageOf, edgesIn } from "./coverage.ts";
 import { unmet } from "./expect.ts";
 import { type Finding, type Live, Player } from "./player.ts";
@@ -86,7 +86,7 @@ export async function runTests(flow: Flow, options: RunOptions = {}): Promise<Te
   const tests: TestResult[] = [];
   const taken = new Set<string>();
   for (const [index, test] of (flow.tests ?? []).entries()) {
-    if (!folded(test.name).includes(folded(options.only ?? ""))) continue;
+    if (!fold(test.name).includes(fold(options.only ?? ""))) continue;
     const { result, edges } = await runTest(program, test, ["tests", index], options);
     tests.push(result);
     for (const edge of edges) taken.add(edge);

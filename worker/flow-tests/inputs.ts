@@ -1,6 +1,6 @@
 import type { TestStep } from "../../shared/flow/tests.ts";
+import { fold } from "../../shared/values/typed.ts";
 import { openOffer } from "../engine/accept.ts";
-import { folded } from "../engine/edges.ts";
 import type { Event } from "../engine/events.ts";
 import type { State } from "../engine/state.ts";
 import { quote } from "./match.ts";
@@ -19,7 +19,7 @@ export function eventOf(
   if (tap === undefined) return { ...message, text: say, values: submit };
   const choices = openOffer(state).flatMap((offer) => offer.choices);
   const chosen =
-    choices.find(({ value }) => value === tap) ?? choices.find(({ label }) => folded(label) === folded(tap));
+    choices.find(({ value }) => value === tap) ?? choices.find(({ label }) => fold(label) === fold(tap));
   if (chosen) return { ...message, choice: chosen.value };
   return `There is no button ${quote(tap)}. On offer: ${quote(choices.map(({ label }) => label))}.`;
 }

@@ -125,3 +125,21 @@ test("checks if edges once the value is stored", () => {
   expect(chat.node).toBe("ask");
   expect(chat.say("s")).toEqual(["Done."]);
 });
+
+test("a tap whose button lapsed while it waited is not the answer to a later question", () => {
+  const menu = {
+    type: "say",
+    message: { text: "Pick.", quickReplies: ["Tea"] },
+    edges: [{ on: "timeout", seconds: 10, to: "name" }, { to: "done" }],
+  };
+  const chat = begin(menu, { name: ask(["name"]) });
+  chat.now += 11_000;
+  chat.tap("Tea");
+  expect([chat.node, chat.vars]).toEqual(["name", {}]);
+});
+
+test("with an empty message, it takes the answer to the message before", () => {
+  const question = { type: "say", message: "Name?", edges: [{ to: "name" }] };
+  const chat = begin(question, { name: ask(["name"], { message: "" }) });
+  expect(chat.send({ type: "message", id: "m", text: "Sam", seen: chat.last.seq })).toEqual(["Done."]);
+});

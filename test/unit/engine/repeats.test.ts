@@ -62,6 +62,20 @@ describe("a POST", () => {
     expect(chat.toolCalls).toHaveLength(times);
   });
 
+  test("of unknown outcome is told from another by the visitor's words, and not by the clock", () => {
+    const body = { text: "{{system.last_message}}", at: "{{system.time}}", turn: "{{system.total_turns}}" };
+    const flow = flowOf(
+      { a: agent({ hooks: [{ tool: "log" }] }) },
+      { tools: { log: http({ method: "POST", body }) } },
+    );
+    const chat = converse(flow, { tools: { log: failed("outcome_unknown") }, respond: () => "Fine." });
+    for (const words of ["One", "One", "Two"]) {
+      chat.say(words);
+      chat.pass(60);
+    }
+    expect(chat.toolCalls.map(({ vars }) => vars.system.last_message)).toEqual(["One", "Two"]);
+  });
+
   test("of unknown outcome is told from another by its last character, and takes little room", () => {
     const chat = begin(failed("outcome_unknown"));
     for (const end of "abb") chat.say("Pay", call("pay", { note: "x".repeat(5_000) + end }), "Done.");

@@ -91,6 +91,27 @@ describe("runaways and errors", () => {
     expect(chat.vars).toEqual({});
   });
 
+  test("an error edge whose own message fails still leads on", () => {
+    const edges = [{ on: "error", say: { tool: "save" }, to: "b" }];
+    const nodes = { a: agent({ edges }), b: end("{{system.last_error.code}}") };
+    const chat = begin(nodes, { tools: { save: failed() } });
+    expect([chat.say("Hi", failed("timeout")), chat.toolCalls.length]).toEqual([["timeout"], 1]);
+  });
+
+  test("a stopped reply can't be tried again once a hook has led to another node", () => {
+    const a = agent({
+      hooks: [{ tool: "save", storeIn: "plan" }],
+      edges: [{ if: { var: "plan", op: "filled" }, to: "b" }],
+    });
+    const b = { type: "say", message: "Next.", wait: true };
+    const chat = begin({ a, b }, { manual: true, tools: { save: "Pro" } });
+    chat.say("Hi");
+    chat.send({ type: "stop", id: chat.presence.writing, text: "Well" });
+    chat.pass(0, "Too late.");
+    expect([chat.node, chat.presence.canRetry]).toEqual(["b", undefined]);
+    expect(chat.send({ type: "retry" }).code).toBe("not_on_offer");
+  });
+
   test("a stopped reply keeps what was seen and takes no edge; its late result is dropped", () => {
     const chat = begin({ a: agent({ edges: [{ on: "response", to: "b" }] }), b: end() }, { manual: true });
     chat.say("Hi");

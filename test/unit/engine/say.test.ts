@@ -50,6 +50,15 @@ describe("a say node", () => {
     expect([...tapped.requests, ...typed.requests]).toEqual([]);
   });
 
+  test.each([
+    ["That's all", "That’s all"],
+    ["1", "１"],
+    ["Black coffee", "black  coffee"],
+  ])("takes the label %j when a keyboard writes %j", (label, typed) => {
+    const a = { type: "say", message: { quickReplies: [label] }, edges: [{ choice: label, to: "b" }] };
+    expect(converse(flowOf({ a, b: end() })).say(typed)).toEqual(["Bye."]);
+  });
+
   test("checks choice, then if, then the model, then the default edge", () => {
     const edges = [
       { to: "other" },

@@ -110,6 +110,19 @@ describe("events", () => {
     expect([chat.post("noise").code, chat.post("paid", { amount: 1 })]).toEqual(["queue_full", ["paid 1"]]);
   });
 
+  test("no more are kept while an operator holds the node that awaits them", () => {
+    const chat = begin({ a: waiting("Pay.", { edges: [paid] }), thanks });
+    chat.operate("claim");
+    for (let count = 0; count < 20; count++) chat.post("paid");
+    expect(chat.post("paid").code).toBe("queue_full");
+  });
+
+  test("one whose own data meets requires is awaited too", () => {
+    const chat = begin({ a: waiting("Pay.", { edges: [{ ...paid, requires: ["amount"] }] }), thanks });
+    for (let count = 0; count < 20; count++) chat.post("noise");
+    expect(chat.post("paid", { amount: 1 })).toEqual(["paid 1"]);
+  });
+
   test("wait their turn behind a reply, and the queue has a limit", () => {
     const chat = begin({ a: agent({ edges: [paid] }), thanks }, { manual: true, respond: () => "Fine." });
     chat.say("Hi");
@@ -172,6 +185,18 @@ describe("a transfer", () => {
     expect(begin(nodes).say("Anyone", call("A person"))).toEqual([
       "Sales: [111](tel:111)\n\nAccounting: [222](tel:222)",
     ]);
+  });
+
+  test.each([
+    ["Can I speak with someone?", "100"],
+    ["I need IT-support", "111"],
+    ["営業部をお願いします", "222"],
+  ])("finds a directory's name in %j only as a word", (words, number) => {
+    const chat = begin({
+      menu,
+      human: { type: "transfer", phone: "100", directory: { IT: "111", 営業: "222" } },
+    });
+    expect(chat.say(words)[0]).toContain(`tel:${number}`);
   });
 
   test("one operator holds it, the timeout stops, and handing back takes the default edge", () => {

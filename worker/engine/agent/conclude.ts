@@ -3,7 +3,7 @@ import { addCall } from "../calls.ts";
 import { type Exit, known } from "../compile.ts";
 import { findEdge, ifEdge, take } from "../edges.ts";
 import { doNext, type Run } from "../run.ts";
-import { cutToBytes } from "../size.ts";
+import { CUT_MARK, cutToBytes, jsonBytes } from "../size.ts";
 import type { Reply, Slot } from "../state.ts";
 import { unfilled } from "../variables.ts";
 import { functionsAt } from "./functions.ts";
@@ -23,7 +23,8 @@ function withResults({ thread }: Run, slots: Slot[]): Slot[] {
     const outcome = known(thread.calls.shift()?.outcome, "finished call");
     const result = outcome.ok ? outcome.result : { error: { ...outcome.error } };
     // A long result was cut and marked when it came; the slack keeps that mark.
-    return { ...slot, refused: !outcome.ok, result: cutToBytes(result, LIMITS.toolResultForModelBytes + 16) };
+    const room = LIMITS.toolResultForModelBytes + jsonBytes(CUT_MARK);
+    return { ...slot, refused: !outcome.ok, result: cutToBytes(result, room) };
   });
 }
 

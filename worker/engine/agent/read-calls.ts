@@ -11,7 +11,7 @@ import { readRichMessage } from "./rich.ts";
 /** With 16 kB for each result, this keeps a reply's results well inside one row. */
 const MAX_CALLS = 20;
 
-function parseArguments(text: string): JsonObject | undefined {
+export function parseArguments(text: string): JsonObject | undefined {
   try {
     const parsed: unknown = JSON.parse(text.trim() || "{}");
     return isObject(parsed) ? parsed : undefined;
@@ -23,7 +23,7 @@ function parseArguments(text: string): JsonObject | undefined {
 /** Stores the values that the model may write. A blank one is a value that it does not have. */
 function collect(run: Run, args: JsonObject): string[] {
   const given = Object.entries(pick(args, collectOf(currentNode(run))));
-  return writeAll(run, Object.fromEntries(given.filter(([, value]) => isFilled(value))));
+  return writeAll(run, Object.fromEntries(given.filter(([, value]) => isFilled(value))), "visitor");
 }
 
 /** Stores a reply's values and sorts its calls. Each gets a result now, or is left for a tool or an exit. */

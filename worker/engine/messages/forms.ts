@@ -1,10 +1,9 @@
 import { isFilled } from "../../../shared/conditions.ts";
 import type { Choice, Field } from "../../../shared/conversation.ts";
 import { type JsonObject, own } from "../../../shared/json.ts";
-import { readValue } from "../../../shared/values/index.ts";
 import type { Run, Scene } from "../run.ts";
 import type { Draft, VisitorMessage } from "../state.ts";
-import { writeAll } from "../variables.ts";
+import { readAs, writeAll } from "../variables.ts";
 import { escapeMarkdown } from "./markdown.ts";
 import { phrase } from "./phrases.ts";
 import { cutLabel } from "./render.ts";
@@ -50,7 +49,7 @@ export function submitForm(run: Run, { form, values = {} }: VisitorMessage): Dra
     if (isBlank && field.required === false) valid[field.name] = null;
     else if (isBlank) return { ...field, value: undefined, error: phrase(run, "required") };
     else {
-      const reading = readValue(field, value, run.state.facts.language);
+      const reading = readAs(run, field, value, "visitor");
       if (!reading.ok) return { ...field, value, error: reading.reason };
       valid[field.name] = reading.value;
     }
@@ -60,6 +59,6 @@ export function submitForm(run: Run, { form, values = {} }: VisitorMessage): Dra
   const reasons = fields.flatMap(({ label, error }) =>
     error ? [`- ${escapeMarkdown(`${label}: ${error}`)}`] : [],
   );
-  if (reasons.length === 0) return void writeAll(run, valid);
+  if (reasons.length === 0) return void writeAll(run, valid, "visitor");
   return { text: `${phrase(run, "fixForm")}\n\n${reasons.join("\n")}`, attachment: { ...form, fields } };
 }

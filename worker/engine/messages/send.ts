@@ -3,16 +3,17 @@ import type { Choice, Message } from "../../../shared/conversation.ts";
 import { type AuthoredMessage, type RichMessage, RichMessageSchema } from "../../../shared/flow/message.ts";
 import { own } from "../../../shared/json.ts";
 import { LIMITS } from "../../../shared/limits.ts";
+import type { Failure } from "../../../shared/trace.ts";
 import { invitesAnswer } from "../../../shared/waiting.ts";
 import { addHistory } from "../agent/history.ts";
 import { withNotes } from "../agent/notes.ts";
 import { addCall, takeOutcome } from "../calls.ts";
 import { known } from "../compile.ts";
 import { fail } from "../failure.ts";
-import { currentNode, doNext, nextSeq, type Run } from "../run.ts";
+import { currentNode, doNext, nextSeq, type Run, trace } from "../run.ts";
 import { lookupIn } from "../scope.ts";
-import { jsonBytes } from "../size.ts";
-import type { Draft, Task } from "../state.ts";
+import { jsonBytes, MESSAGE_TOO_LARGE } from "../size.ts";
+import type { Draft, Manner } from "../state.ts";
 import { queueSpeech } from "../voice/mode.ts";
 import { asQuestion } from "./forms.ts";
 import { render, type Source } from "./render.ts";
@@ -52,21 +53,20 @@ export function deliver(run: Run, draft: Draft): void {
   while (state.offer.length > 1 && jsonBytes(state.offer) > LIMITS.messageBytes) state.offer.shift();
 }
 
-type Manner = Pick<Extract<Task, { do: "say" }>, "asks" | "prefix">;
+function failToSay(run: Run, error: Failure, { skipsFailure }: Manner): void {
+  if (skipsFailure) trace(run, { type: "error", error });
+  else fail(run, error);
+}
 
-function send(run: Run, message: string | RichMessage, source: Source, { asks, prefix }: Manner): void {
+function send(run: Run, message: string | RichMessage, source: Source, manner: Manner): void {
   const node = currentNode(run);
   const draft = render(run, typeof message === "string" ? { text: message } : message, source);
-  if (prefix) draft.text = `${prefix}\n\n${draft.text}`;
-  if (jsonBytes(draft) > LIMITS.messageBytes) {
-    return fail(run, {
-      code: "invalid_message",
-      message: `A message holds ${LIMITS.messageBytes} bytes at most.`,
-    });
-  }
-  if (!asks || node.type !== "ask") return deliver(run, draft);
+  if (manner.prefix) draft.text = `${manner.prefix}\n\n${draft.text}`;
+  if (jsonBytes(draft) > LIMITS.messageBytes) return failToSay(run, MESSAGE_TOO_LARGE, manner);
+  if (!manner.asks || node.type !== "ask") return deliver(run, draft);
   for (const part of asQuestion(run, draft, node.collect)) deliver(run, part);
-  run.state.visit.askedAt ??= run.state.seq;
+  // Where the node's own message is empty, the one before it is the question.
+  run.state.visit.askedAt ??= run.messages.findLast(({ role }) => role === "agent")?.seq ?? 0;
 }
 
 export function say(run: Run, { message, ...manner }: { message: AuthoredMessage } & Manner): void {
@@ -82,12 +82,10 @@ export function say(run: Run, { message, ...manner }: { message: AuthoredMessage
 
 export function sayResult(run: Run, manner: Manner): void {
   const outcome = takeOutcome(run);
-  if (!outcome.ok) return fail(run, outcome.error);
+  if (!outcome.ok) return failToSay(run, outcome.error, manner);
   if (typeof outcome.result === "string") return send(run, outcome.result, {}, manner);
   const parsed = v.safeParse(RichMessageSchema, outcome.result);
   if (parsed.success) return send(run, parsed.output, {}, manner);
-  fail(run, {
-    code: "invalid_message",
-    message: `The tool's result is no message. ${v.summarize(parsed.issues)}`,
-  });
+  const message = `The tool's result is no message. ${v.summarize(parsed.issues)}`;
+  failToSay(run, { code: "invalid_message", message }, manner);
 }

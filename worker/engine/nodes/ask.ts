@@ -61,13 +61,13 @@ export const ask: NodeHandler<"ask"> = {
       return tryAgain(run, node, "The form has a bad value.", ...retry, { do: "deliver", draft: correction });
     }
     const name = onlyVariable(node);
-    if (name !== undefined && write(run, name, answerIn(message)) === undefined) moveOn(run);
+    if (name !== undefined && write(run, name, answerIn(message), "visitor") === undefined) moveOn(run);
     else routeText(run, message);
   },
 
   onUnmatched(run, node, message) {
     const name = onlyVariable(node);
-    const reading = name === undefined ? undefined : readVariable(run, name, answerIn(message));
+    const reading = name === undefined ? undefined : readVariable(run, name, answerIn(message), "visitor");
     const reason = reading?.ok === false ? escapeMarkdown(reading.reason) : phrase(run, "useForm");
     const again = node.retryMessage ?? node.message;
     tryAgain(run, node, reason, { do: "say", message: again, asks: true, prefix: reason });

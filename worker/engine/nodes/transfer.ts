@@ -1,6 +1,7 @@
 import type { NodeOf } from "../../../shared/flow/node.ts";
 import { expandText } from "../../../shared/templates.ts";
-import { findEdge, folded, take, takeBack } from "../edges.ts";
+import { fold } from "../../../shared/values/typed.ts";
+import { findEdge, take, takeBack } from "../edges.ts";
 import { escapeMarkdown } from "../messages/markdown.ts";
 import { phrase } from "../messages/phrases.ts";
 import { deliver } from "../messages/send.ts";
@@ -11,12 +12,20 @@ import type { NodeHandler } from "./index.ts";
 
 type Transfer = NodeOf<"transfer">;
 
+/** Sets each word off, so that "with" does not name "IT". Scripts with no case often join their words. */
+function spaced(text: string): string {
+  return fold(text)
+    .replace(/[\p{LC}\p{N}]+/gu, " $& ")
+    .replace(/ +/g, " ");
+}
+
 /** The entry that the model or the visitor named, else `phone`, else the whole directory. */
 function numbersFor({ state }: Run, { phone, directory = {} }: Transfer): [name: string, number: string][] {
   const entries = Object.entries(directory);
   const longestFirst = entries.toSorted(([a], [b]) => b.length - a.length);
   const named = [state.turn.callee, state.lastMessage]
-    .map((words = "") => longestFirst.find(([name]) => folded(words).includes(folded(name))))
+    .map((words = "") => spaced(words))
+    .map((words) => longestFirst.find(([name]) => words.includes(spaced(name))))
     .find((entry) => entry !== undefined);
   if (named) return [named];
   return phone === undefined ? entries : [["", phone]];

@@ -1,19 +1,14 @@
-import * as v from "valibot";
 import type { ScriptedReply } from "../../../shared/flow/tests.ts";
 import { END_CALL } from "../../../shared/flow/tool.ts";
 import { isObject, type JsonObject } from "../../../shared/json.ts";
 import type { TraceEntry } from "../../../shared/trace.ts";
 import { CALLEE, functionsAt } from "../../engine/agent/functions.ts";
+import { parseArguments } from "../../engine/agent/read-calls.ts";
 import type { Program } from "../../engine/compile.ts";
 import { initialState } from "../../engine/start.ts";
 import { nameOfExit } from "../script.ts";
 
 type ModelEntry = Extract<TraceEntry, { type: "model" }>;
-
-function parsed(text: string): JsonObject | string {
-  const { output } = v.safeParse(v.pipe(v.string(), v.parseJson()), text.trim() || "{}");
-  return isObject(output) ? output : text;
-}
 
 const unlessEmpty = (values: JsonObject) => (Object.keys(values).length > 0 ? values : undefined);
 
@@ -30,7 +25,7 @@ export function replyOf(
   const state = initialState(program, { id: "", channel: "" });
   const offered = functionsAt({ program, state, thread: { ...state.main, node } });
   const made = calls.map(({ name, arguments: written }) => {
-    const args = parsed(written);
+    const args = parseArguments(written) ?? written;
     return {
       tool: name,
       args,

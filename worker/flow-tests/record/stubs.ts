@@ -4,6 +4,7 @@ import type { Tool } from "../../../shared/flow/tool.ts";
 import { type Json, type JsonObject, own } from "../../../shared/json.ts";
 import type { TraceEntry } from "../../../shared/trace.ts";
 import type { Program } from "../../engine/compile.ts";
+import { CUT_MARK } from "../../engine/size.ts";
 
 type ToolEntry = Extract<TraceEntry, { type: "tool" }>;
 
@@ -16,7 +17,7 @@ function needsStub(tool: Tool | undefined): boolean {
 function wholeResult(trace: readonly TraceEntry[], index: number, variables: JsonObject): Json | undefined {
   const [call, next] = [trace[index], trace[index + 1]];
   const result = call?.type === "tool" ? call.result : undefined;
-  if (typeof result !== "string" || !result.endsWith("… (cut)") || next?.type !== "set") return result;
+  if (typeof result !== "string" || !result.endsWith(CUT_MARK) || next?.type !== "set") return result;
   const isLast = trace.findLast((entry) => entry.type === "set" && entry.name === next.name) === next;
   return isLast ? own(variables, next.name) : result;
 }

@@ -1,5 +1,6 @@
 import type { TestStep } from "../../../shared/flow/tests.ts";
 import type { TraceEntry } from "../../../shared/trace.ts";
+import { droppedEvent } from "../../engine/queue.ts";
 
 /** One input, and all that followed from it. */
 export interface Turn {
@@ -30,7 +31,7 @@ export function turnsOf(trace: readonly TraceEntry[]): Turn[] {
         return { wait: entry.seconds };
       case "event":
         // A page's event that no edge takes is dropped, where a test's would be kept.
-        if (next?.type === "refused" && next.reason.includes("page's event")) return undefined;
+        if (next?.type === "refused" && next.reason === droppedEvent(entry.name)) return undefined;
         return { event: entry.name, data: entry.data };
       case "model":
         return isStalled ? { retry: true } : undefined;
