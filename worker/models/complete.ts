@@ -1,8 +1,9 @@
+import { messageOf } from "../../shared/errors.ts";
 import type { Failure } from "../../shared/trace.ts";
 import type { Completion, ModelOutcome, ModelRequest } from "../engine/model.ts";
 import type { ModelCall } from "../runtime/ports.ts";
 import { aborted, attempt } from "./attempt.ts";
-import { describeFailure, type FailureCode, messageOf, ModelError } from "./failure.ts";
+import { describeFailure, type FailureCode, ModelError } from "./failure.ts";
 import { findRemedy } from "./remedies.ts";
 import { howToNameModel, type ResolvedTarget, type Target } from "./targets.ts";
 import type { Deadlines } from "./watchdog.ts";

@@ -1,7 +1,7 @@
 import { createParser } from "eventsource-parser";
 import type { BodyReader } from "./body.ts";
 import { ModelError, providerError } from "./failure.ts";
-import { isJson } from "./history.ts";
+import { isJson, jsonOrText } from "./json.ts";
 
 /** The Responses API repeats the prompt, the functions and the reply in one event. */
 const EVENT_CHARACTERS = 4_000_000;
@@ -26,7 +26,7 @@ export async function readEvents(reader: BodyReader, sink: EventSink): Promise<v
     maxBufferSize: EVENT_CHARACTERS,
     onEvent({ event, data }) {
       plainBody = undefined;
-      if (event === "error") throw providerError(isJson(data) ? JSON.parse(data) : data);
+      if (event === "error") throw providerError(jsonOrText(data));
       if (data && event !== "ping") sink.event(data);
     },
     onError(error) {

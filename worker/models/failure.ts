@@ -1,7 +1,10 @@
 import { APIConnectionError, APIError } from "openai/core/error";
+import { messageOf } from "../../shared/errors.ts";
 import { isObject } from "../../shared/json.ts";
 import type { Failure } from "../../shared/trace.ts";
 import type { Provider } from "./providers.ts";
+
+export { messageOf };
 
 export type FailureCode =
   | "aborted"
@@ -76,11 +79,7 @@ export function asModelError(error: unknown): ModelError {
   return failure;
 }
 
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}
-
-function retryAfterMs(headers: Headers | undefined): number | undefined {
+export function retryAfterMs(headers: Headers | undefined): number | undefined {
   const milliseconds = Number(headers?.get("retry-after-ms") || NaN);
   if (milliseconds >= 0) return milliseconds;
   const after = headers?.get("retry-after");

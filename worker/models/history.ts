@@ -1,4 +1,5 @@
 import { CONTINUE, type FunctionCall, type ModelMessage } from "../engine/model.ts";
+import { isJson } from "./json.ts";
 import type { Target } from "./targets.ts";
 
 type AssistantMessage = Extract<ModelMessage, { role: "assistant" }>;
@@ -12,15 +13,6 @@ const OPENAI_ID_CHARACTERS = 40;
  * refused too, or taken as the start of a reply to complete.
  */
 const CUE: ModelMessage = { role: "user", text: CONTINUE };
-
-export function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
-}
 
 /** The messages in a form that every provider takes, whichever of them wrote the earlier ones. */
 export function sendableMessages(messages: ModelMessage[], target: Target): ModelMessage[] {

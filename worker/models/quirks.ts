@@ -1,6 +1,6 @@
 import type { ModelRequest } from "../engine/model.ts";
 import { ModelError } from "./failure.ts";
-import { isJson } from "./history.ts";
+import { isJson } from "./json.ts";
 import type { DraftCall } from "./reply.ts";
 import type { Target } from "./targets.ts";
 

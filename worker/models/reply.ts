@@ -3,7 +3,7 @@ import { LIMITS } from "../../shared/limits.ts";
 import type { Usage } from "../../shared/trace.ts";
 import type { Completion, FunctionCall } from "../engine/model.ts";
 import { ModelError } from "./failure.ts";
-import { isJson } from "./history.ts";
+import { isJson } from "./json.ts";
 import { sealOpaque, type Target } from "./targets.ts";
 import { ThinkFilter, type ThinkOutput } from "./think.ts";
 

@@ -1,3 +1,4 @@
+import { messageOf } from "../../shared/errors.ts";
 import type { Failure } from "../../shared/trace.ts";
 
 /** Ends a tool's run with a failure that says what to do. */
@@ -8,10 +9,6 @@ export class ToolError extends Error {
     super(message);
     this.failure = status === undefined ? { code, message } : { code, status, message };
   }
-}
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
 }
 
 export function failureOf(error: unknown): Failure {

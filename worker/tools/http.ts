@@ -1,7 +1,8 @@
+import { messageOf } from "../../shared/errors.ts";
 import { isUnrepeatable, type ToolOf } from "../../shared/flow/tool.ts";
 import { OUTCOME_UNKNOWN, type ToolOutcome } from "../engine/tool.ts";
 import type { ToolCall } from "../runtime/ports.ts";
-import { failureOf, messageOf, ToolError } from "./failure.ts";
+import { failureOf, ToolError } from "./failure.ts";
 import type { Send, ToolHost } from "./host.ts";
 import { exchange, type Reply } from "./http/exchange.ts";
 import { buildRequest, describeRequest, type Outgoing } from "./http/request.ts";

@@ -1,7 +1,8 @@
+import { messageOf } from "../../shared/errors.ts";
 import type { ToolOf } from "../../shared/flow/tool.ts";
 import type { ToolOutcome } from "../engine/tool.ts";
 import type { ToolCall } from "../runtime/ports.ts";
-import { messageOf, ToolError } from "./failure.ts";
+import { ToolError } from "./failure.ts";
 import type { ToolHost } from "./host.ts";
 
 /** About as many passages as fit the part of a result that the model sees. */

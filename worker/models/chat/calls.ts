@@ -1,5 +1,5 @@
 import type { Json } from "../../../shared/json.ts";
-import { isJson } from "../history.ts";
+import { isJson } from "../json.ts";
 import type { DraftCall, Reply } from "../reply.ts";
 
 export interface CallDelta {

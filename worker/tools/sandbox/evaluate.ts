@@ -1,8 +1,9 @@
 import type { QuickJSContext, QuickJSHandle } from "quickjs-emscripten-core";
 import { asFunction } from "../../../shared/code.ts";
+import { messageOf } from "../../../shared/errors.ts";
 import { isObject, isTooDeep, type Json, type JsonObject, own } from "../../../shared/json.ts";
 import { LIMITS } from "../../../shared/limits.ts";
-import { messageOf, ToolError } from "../failure.ts";
+import { ToolError } from "../failure.ts";
 import { HARNESS } from "./harness.ts";
 import { createInstance, type Instance, MEMORY_BYTES } from "./instance.ts";
 
