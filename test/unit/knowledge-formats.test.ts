@@ -142,6 +142,11 @@ test("a PDF keeps the lines that differ from page to page by more than its numbe
   );
 });
 
+test("a PDF's raised digits stay apart from the number before them", async () => {
+  const raised = "Each tent costs $19) Tj /F 7 Tf 4 Ts (99";
+  expect(await passages("a.pdf", pdfOf([[[raised, 11, 700]]]))).toEqual(["Each tent costs $19^99"]);
+});
+
 test("a PDF's broken words are joined, and its hyphenated ones kept", async () => {
   const lines = ["The warranty is a two-", "year war-", "ranty."].map((text, at) => [
     text,

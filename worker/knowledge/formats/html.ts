@@ -1,6 +1,6 @@
 import { DomUtils, ElementType } from "htmlparser2";
 import { type HtmlElement, type HtmlNode, isElement, parseTree } from "./html-tree.ts";
-import { oneLine, Outline, type Reading } from "./outline.ts";
+import { oneLine, Outline, type Reading, shiftMark } from "./outline.ts";
 
 const names = (list: string) => new Set(list.split(" "));
 const UNREAD = names("title script style noscript template svg canvas iframe select textarea nav dialog");
@@ -76,7 +76,8 @@ class Writer {
     if (name === "pre") return this.#block(DomUtils.textContent(element).trimEnd());
     if (name === "ul" || name === "ol") return this.#list(element);
     if (name === "table" && !isLayout(element)) return this.#block(tableText(element));
-    if (/^su[bp]$/.test(name)) this.#keepApart(element);
+    if (/^su[bp]$/.test(name))
+      this.#line += shiftMark(this.#line, DomUtils.textContent(element), name === "sup");
     const separator = PARAGRAPHS.has(name) && this.#lists === 0 ? "\n\n" : "\n";
     const breaks = PARAGRAPHS.has(name) || LINES.has(name) || name === "td" || name === "th";
     if (breaks) this.#break(separator);
@@ -102,12 +103,6 @@ class Writer {
     if (href.startsWith("#") && !/[\p{L}\p{N}]/u.test(label)) return;
     this.walk(element.children);
     if (label && !href.includes(label)) this.#line += withAddress("", href);
-  }
-
-  /** Raised cents, a power or a footnote's number would become digits of the number before it. */
-  #keepApart(element: HtmlElement): void {
-    const joint = this.#line.slice(-1) + DomUtils.textContent(element).slice(0, 1);
-    if (/\d\d/.test(joint)) this.#line += element.name === "sup" ? "^" : "_";
   }
 
   #list({ name, attribs, children }: HtmlElement): void {

@@ -18,6 +18,12 @@ const HEADING_CHARACTERS = 300;
 
 export const oneLine = (text: string) => text.replace(/\s+/g, " ").trim();
 
+/** What goes before raised or lowered text, so that cents, a power or a footnote do not join the number before. */
+export function shiftMark(before: string, text: string, isRaised: boolean): string {
+  if (!/\d\d/.test(before.slice(-1) + text.slice(0, 1))) return "";
+  return isRaised ? "^" : "_";
+}
+
 /** Gathers text under the headings that come before it. */
 export class Outline {
   readonly #sections: Section[] = [];

@@ -1,7 +1,7 @@
 import { extractTextItems, getDocumentProxy, type StructuredTextItem } from "unpdf";
 import { KNOWLEDGE_LIMITS } from "../../../shared/api/knowledge.ts";
 import { overLimit, Refusal } from "../refusal.ts";
-import { leftOut, oneLine, Outline, type Reading } from "./outline.ts";
+import { leftOut, oneLine, Outline, type Reading, shiftMark } from "./outline.ts";
 
 interface Line {
   text: string;
@@ -88,6 +88,8 @@ function linesOf(items: StructuredTextItem[]): Line[] {
   let line: Line | undefined;
   for (const { str, y, fontSize, hasEOL } of items) {
     const size = Math.round(fontSize);
+    if (line && size < line.size && Math.abs(y - line.y) > 1)
+      line.text += shiftMark(line.text, str, y > line.y);
     if (line) line.text += str;
     else if (str.trim()) lines.push((line = { text: str, y, size }));
     // A drop capital or a footnote mark is not the size of its line.
