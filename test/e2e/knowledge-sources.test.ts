@@ -115,6 +115,19 @@ test("a refresh removes what is no longer listed, and keeps what merely failed",
   expect(await remaining()).toEqual(["Compasses"]);
 });
 
+test("a page that stands in for a sitemap removes nothing, unless it is made the source", async () => {
+  const moved = { status: 302, location: "/down" };
+  pages = { "/map": sitemap(["/1"]), "/1": html("Lanterns"), "/down": html("Back soon"), "/map.xml": moved };
+  const base = baseOn(server);
+  await fetchSource(base, "/map");
+  pages["/map"] = pages["/down"];
+  for (const path of ["/map", "/map", "/map.xml"]) {
+    expect((await fetchSource(base, path)).failures).toMatchObject([{ code: "unknown_type" }]);
+    expect(await base.texts("lanterns")).toEqual(["Lanterns"]);
+  }
+  expect((await fetchSource(base, "/down")).pages).toMatchObject({ read: 1, removed: 1 });
+});
+
 test("a sitemap is cut at the limit of pages, and progress shows meanwhile", async () => {
   const held = Promise.withResolvers();
   const paths = Array.from({ length: 1_005 }, (_, at) => `/${at}`);

@@ -56,9 +56,12 @@ async function visit(base: Base, source: Source, entry: Entry): Promise<void> {
   const { info, crawl } = source;
   const file = await download(entry.url);
   crawl.bytes += file.bytes.length;
-  const isXml = mediaTypeOf(file).endsWith("/xml") || /\.xml(\.gz)?$/i.test(file.name);
+  const isXml =
+    mediaTypeOf(file).endsWith("/xml") ||
+    [new URL(entry.url).pathname, file.name].some((name) => /\.xml(\.gz)?$/i.test(name));
   if (entry.sitemap || (isXml && entry === crawl.queue[0])) {
     const sitemap = (await import("./sitemap.ts")).readSitemap(file);
+    entry.sitemap = true;
     info.pages.found--;
     return enqueue(source, sitemap);
   }
@@ -88,5 +91,5 @@ function finish({ documents }: Base, source: Source): void {
   }
   info.status = info.pages.read > 0 ? "done" : "failed";
   info.finishedAt = Date.now();
-  crawl.queue = [];
+  crawl.queue = crawl.queue.slice(0, 1);
 }

@@ -6,7 +6,7 @@ import type { Tables } from "../../objects/schema.ts";
 export interface Crawl {
   /** Tells this fetch from a later one of the same source. */
   run: string;
-  /** The source's own URL comes first. Those before `done` have been dealt with. */
+  /** The source's own URL comes first, and outlasts the fetch. Those before `done` have been dealt with. */
   queue: { url: string; sitemap?: true }[];
   done: number;
   bytes: number;
@@ -48,10 +48,13 @@ export class Sources {
       pages,
       startedAt: Date.now(),
     };
+    // What was a sitemap stays one. Read as a page, a site's outage notice would replace all that it listed.
+    const first = this.get(id)?.crawl.queue[0];
+    const queue = [first?.url === url ? first : { url }];
     const run = crypto.randomUUID();
     this.save({
       info,
-      crawl: { run, queue: [{ url }], done: 0, bytes: 0, failures: [], listsAll: true, attempts: 0 },
+      crawl: { run, queue, done: 0, bytes: 0, failures: [], listsAll: true, attempts: 0 },
     });
     return info;
   }
