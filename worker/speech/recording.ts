@@ -3,8 +3,8 @@ import { SAMPLE_RATE, UTTERANCE_SECONDS } from "../../shared/speech.ts";
 const BYTES_A_SECOND = SAMPLE_RATE * 2;
 /** Providers refuse less than a tenth of a second. */
 const SHORTEST_BYTES = BYTES_A_SECOND / 10;
-/** How recognisers describe a sound: `[BLANK_AUDIO]`, `(wind)`, `*cough*`. */
-const ANNOTATION = /\[[^[\]]*\]|\([^()\d]*\)|\*[^*]*\*/g;
+/** How recognisers describe a sound: `[BLANK_AUDIO]`, `(wind)`, `*cough*`. One with a figure is the visitor's. */
+const ANNOTATION = /\[[^[\]\d]*\]|\([^()\d]*\)|\*[^*\d]*\*/g;
 
 function wavHeader(bytes: number): Uint8Array {
   const header = new TextEncoder().encode("RIFF....WAVEfmt ....................data....");

@@ -45,21 +45,22 @@ function fixedSentences(markdown: string): string[] {
 }
 
 /** The nodes within some edges of a spot, nearest first, once for each voice that can reach them. */
-function* spotsFrom(program: Program, start: Spot, depth: number): Generator<[Node, Spot]> {
+function* nodesFrom(program: Program, start: Spot, depth: number): Generator<[Node, SpeechModel[]]> {
   const seen = new Set<string>();
   const queue = [{ ...start, left: depth }];
   for (const { left, ...from } of queue) {
     const node = program.nodes.get(from.node);
     if (!node) continue;
-    const spot = { node: node.id, agent: node.type === "agent" ? node.id : from.agent };
-    const voice = JSON.stringify(voiceAt(program, { node: spot.agent ?? "", agent: spot.agent }).tts ?? []);
+    const agent = node.type === "agent" ? node.id : from.agent;
+    const { tts = [] } = voiceAt(program, { node: agent ?? "", agent });
+    const voice = JSON.stringify(tts);
     const isNewVoice = !seen.has(voice);
     if (seen.has(voice + node.id)) continue;
     seen.add(voice).add(voice + node.id);
-    yield [node, spot];
+    yield [node, tts];
     if (left === 0) continue;
     for (const { to } of isNewVoice ? [...node.exits, ...program.jumps] : node.exits) {
-      queue.push({ node: to, agent: spot.agent, left: left - 1 });
+      queue.push({ node: to, agent, left: left - 1 });
     }
   }
 }
@@ -67,8 +68,7 @@ function* spotsFrom(program: Program, start: Spot, depth: number): Generator<[No
 /** Without `language`, the lines for every language that a text or a voice names. */
 function* linesFrom(program: Program, start: Spot, depth: number, language?: string): Generator<Line> {
   const fallback = program.flow.language ?? "en";
-  for (const [node, spot] of spotsFrom(program, start, depth)) {
-    const { tts = [] } = voiceAt(program, { node: spot.agent ?? "", agent: spot.agent });
+  for (const [node, tts] of nodesFrom(program, start, depth)) {
     for (const written of tts.length > 0 ? textsOn(program, node) : []) {
       const named = [
         ...Object.keys(typeof written === "string" ? {} : written),

@@ -5,7 +5,8 @@ const MESSAGE_CHARACTERS = 5_000;
 /** Keeps one request quick, and its audio within one stored row. */
 const SENTENCE_CHARACTERS = 300;
 
-const markdown = new MarkdownIt({ html: false });
+/** Tables are read as the lines that they are written in, since the parser would fill out every short row. */
+const markdown = new MarkdownIt({ html: false }).disable("table");
 const segmenter = new Intl.Segmenter("en", { granularity: "sentence" });
 
 type Token = ReturnType<typeof markdown.parse>[number];
@@ -15,10 +16,13 @@ const ABBREVIATION = /(?:^|[\s(.])(?:Mrs?|Ms|Dr|Prof|St|Sra?|Jr|Mme|Nr|vs|e\.g|i
 const ENDED = /(?:[\p{Sentence_Terminal}…]["'”’)»]*\s|[。！？\n])\s*$/u;
 /** Until it is whole, its address would be read as words. */
 const OPEN_LINK = /!?\[[^[\]\n]*(?:\](?:\([^()\n]*)?)?$/;
+/** A star between figures multiplies, and one that stands alone names a key. Any other is a mark left open. */
+const STRAY_STAR = /(?!(?<=\d ?)\* ?\d|(?<=[ "'“(])\*[.,;:!?"'”)]*(?!\S))\*/g;
 const UNSPOKEN =
-  /(?<!\d ?)\*|\*(?! ?\d)|[`[\]]|~~|(?<!\w)#(?!\w)|(?:(?![©®™])\p{Extended_Pictographic}|\p{Emoji_Modifier}|\p{Regional_Indicator}|\uFE0F)\u200D?/gu;
+  /[`[\]]|~~|(?:(?![©®™])\p{Extended_Pictographic}|\p{Emoji_Modifier}|\p{Regional_Indicator}|\uFE0F)\u200D?/gu;
 
-function wordsOf({ type, content }: Token): string {
+function wordsOf({ type, content, children }: Token): string {
+  if (type === "inline") return `${(children ?? []).map(wordsOf).join("")}\n`;
   if (type === "text" || type === "code_inline") return content;
   return type.endsWith("break") ? "\n" : "";
 }
@@ -26,20 +30,16 @@ function wordsOf({ type, content }: Token): string {
 /** A message as it is read aloud: a line for each block or table row, with no marks, code blocks or pictures. */
 export function spokenText(source: string, isMarkdown = true): string {
   const text = source.slice(0, MESSAGE_CHARACTERS).toWellFormed();
-  let plain = isMarkdown ? "" : text;
-  for (const { type, children } of isMarkdown ? markdown.parse(text, {}) : []) {
-    if (type === "inline") plain += (children ?? []).map(wordsOf).join("");
-    else if (type === "td_close" || type === "th_close") plain += ", ";
-    else if (type.endsWith("_close")) plain = `${plain.replace(/, $/, "")}\n`;
-  }
-  return plain
+  return (isMarkdown ? markdown.parse(text, {}).map(wordsOf).join("") : text)
     .replace(/<br ?\/?>/gi, "\n")
     .replace(/https?:\/\/(?:www\.)?([^\s/?#]*[^\s/?#.,;:!)])(?:\S*[^\s.,;:!?)])?/gi, "$1")
+    .replace(STRAY_STAR, "")
     .replace(UNSPOKEN, "")
     .replace(/(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, "")
     .replace(/[\s_]+/g, (gap) => (gap.includes("\n") ? "\n" : " "))
-    .replace(/^\| ?| ?\|$/gm, "")
-    .replace(/ ?\|/g, ",")
+    .replace(/(?: ?\|)+/g, "|")
+    .replace(/^[-|: ]+\n|^\| ?|\|$/gm, "")
+    .replaceAll("|", ",")
     .trim();
 }
 

@@ -17,10 +17,18 @@ const CASES = [
   ["Look: ![a fern](/f.png) 🌿👍🏽\n\n```js\nrun();\n```\n---\nOK", ["Look:", "OK"]],
   ["| Plan | Price |\n|---|---|\n| Pro | $9.50 |", ["Plan, Price", "Pro, $9.50"]],
   [
+    "| Plan | Note | Price |\n|---|---|---|\n| Pro | | $9 |\n| Free |",
+    ["Plan, Note, Price", "Pro, $9", "Free"],
+  ],
+  [
     "Ask Dr. Lee, e.g. Monday. It costs 1.5 times more.",
     ["Ask Dr. Lee, e.g. Monday.", "It costs 1.5 times more."],
   ],
   ["Order #12 is 2 \\* 3 boxes of C# books.", ["Order #12 is 2 * 3 boxes of C# books."]],
+  [
+    'Press # to send, * to go back or "*". Or press *.',
+    ['Press # to send, * to go back or "*".', "Or press *."],
+  ],
   ["你好。有什么可以帮您？", ["你好。", "有什么可以帮您？"]],
   ["\uFEFFOne.\r\n\r\nTwo\u00A0more.", ["One.", "Two more."]],
   ["(_Note. This_) is **key. Very** much so. Next", ["(Note.", "This) is key.", "Very much so.", "Next"]],
@@ -100,8 +108,12 @@ test("only whole words count as heard", () => {
 });
 
 test("a transcript of noise has no words", () => {
-  const transcripts = ["", " . ", "[BLANK_AUDIO]", "(wind) ♪", "*cough* Call (555) 0100"];
-  expect(transcripts.map(wordsIn)).toEqual([undefined, undefined, undefined, undefined, "Call (555) 0100"]);
+  const transcripts = ["", " . ", "[BLANK_AUDIO]", "(wind) ♪", "*cough*"];
+  expect(transcripts.filter(wordsIn)).toEqual([]);
+});
+
+test.each(["Call (555) 0100", "Dial *123*4#", "2 * 3 * 4", "Seat [12A]"])("%j keeps its figures", (words) => {
+  expect(wordsIn(`*cough* ${words}`)).toBe(words);
 });
 
 test("a language picks its models", () => {
