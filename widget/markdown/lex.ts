@@ -8,6 +8,8 @@ const MAX_DEPTH = 16;
  * characters the paragraph is shown as written.
  */
 const MAX_INLINE_WORK = 2_000_000;
+/** A table's short rows are filled out, so a few thousand characters can ask for a million cells. */
+const MAX_RUNS = 10_000;
 /** Some of its patterns backtrack over runs of one character, which no real text has this long. */
 const LONG_RUN = /([ \t*_`~[(<!\\-])\1{300}/;
 
@@ -47,7 +49,7 @@ class ChatLexer extends Lexer {
   unfinished: string | undefined;
 
   #nested<T>(lex: () => T): T {
-    if (++this.#depth > MAX_DEPTH) throw new RangeError("Nested too deeply");
+    if (++this.#depth > MAX_DEPTH) throw new RangeError();
     const tokens = lex();
     this.#depth--;
     return tokens;
@@ -60,6 +62,11 @@ class ChatLexer extends Lexer {
       last.src = closeMarks(last.src);
     }
     return blocks;
+  }
+
+  override inline(source: string, tokens?: Token[]): Token[] {
+    if (this.inlineQueue.length > MAX_RUNS) throw new RangeError();
+    return super.inline(source, tokens);
   }
 
   override inlineTokens(source: string, tokens: Token[] = []): Token[] {

@@ -1,6 +1,5 @@
 import type { MarkedToken, Token, Tokens } from "marked";
 import type { ComponentChild } from "preact";
-
 import { EXTERNAL, linkUrl, mediaUrl } from "../urls.ts";
 
 export interface RenderOptions {

@@ -113,6 +113,12 @@ describe("a whole message", () => {
   });
 });
 
+test("a table whose short rows would be filled to a million cells is shown as written", () => {
+  const table = (size) => `${"|a".repeat(size)}\n${"|-".repeat(size)}\n${"b\n".repeat(size)}`;
+  expect(markdownToHtml(table(50)).match(/<td>/g)).toHaveLength(2_500);
+  expect(markdownToHtml(table(1_000)).length).toBe(`<p>${table(1_000)}</p>`.length);
+});
+
 describe("a message that is still arriving", () => {
   test("shows no stray mark at any length", () => {
     const draw = createStreamRenderer(ORIGIN);
