@@ -20,7 +20,7 @@ export async function start(shell: Shell, appearance: Appearance): Promise<Chat>
   const { root, frame, visit, signal, emit } = shell;
   const isBubble = shell.mode === "bubble";
   const locale = await loadLocale(shell.origin, shell.language);
-  const view = createStore<View>({ appearance, open: false, takesFocus: false, attachments: 0 });
+  const view = createStore<View>({ appearance, open: false, takesFocus: false, moves: 0 });
   const session = createSession(shell, () => view.get().open);
   const { store } = session;
   const actions = createActions(session);
@@ -110,6 +110,6 @@ export async function start(shell: Shell, appearance: Appearance): Promise<Chat>
       if (visit.read().open && !matchMedia(PHONE).matches) show(false);
       session.wake();
     },
-    attached: () => view.set({ attachments: view.get().attachments + 1 }),
+    attached: () => view.set({ moves: view.get().moves + 1 }),
   };
 }

@@ -3,6 +3,7 @@ import type { Card, Choice } from "../../shared/conversation.ts";
 import { EXTERNAL, linkUrl, mediaUrl } from "../urls.ts";
 import type { Props } from "../views/context.ts";
 import { IconButton } from "../views/icon.tsx";
+import * as icons from "../views/icons.ts";
 
 interface CardsProps extends Props {
   cards: Card[];
@@ -32,7 +33,7 @@ export function Cards({ context, cards, live, choose }: CardsProps) {
   // The strip itself scrolls by keyboard, so the arrows stay out of the tab order.
   const arrow = (name: "previous" | "next", step: number) => (
     <IconButton
-      icon="next"
+      icon={icons.next}
       kind={`floating ${name}`}
       label={words[name]}
       tabIndex={-1}

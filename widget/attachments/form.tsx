@@ -1,7 +1,6 @@
 import type { TargetedSubmitEvent } from "preact";
 import { useState } from "preact/hooks";
 import type { Attachment, Field } from "../../shared/conversation.ts";
-
 import type { Props } from "../views/context.ts";
 import { FieldView } from "./field.tsx";
 

@@ -3,6 +3,7 @@ import type { Attachment } from "../../shared/conversation.ts";
 import { EXTERNAL, mediaUrl } from "../urls.ts";
 import type { Props } from "../views/context.ts";
 import { Icon } from "../views/icon.tsx";
+import * as icons from "../views/icons.ts";
 
 /** An image, a video, a sound or a file. Whatever the browser cannot show is offered as a file. */
 export function Media({ context, media }: Props & { media: Extract<Attachment, { url: string }> }) {
@@ -17,11 +18,11 @@ export function Media({ context, media }: Props & { media: Extract<Attachment, {
   if (type === "file" || broken) {
     return (
       <a class="box file" part="attachment" href={src} {...EXTERNAL}>
-        <Icon name="file" />
+        <Icon icon={icons.file} />
         <span>
           <bdi>{name}</bdi>
         </span>
-        <Icon name="download" />
+        <Icon icon={icons.download} />
       </a>
     );
   }

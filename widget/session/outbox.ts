@@ -1,6 +1,6 @@
 import type { ClientFrame } from "../../shared/protocol.ts";
 import type { Store } from "../store.ts";
-import type { Outgoing, State } from "./state.ts";
+import { isPageText, type Outgoing, type State } from "./state.ts";
 
 /** `randomUUID` is missing on pages served over plain HTTP. */
 export const newId = () =>
@@ -23,12 +23,11 @@ export function deliverOutbox(store: Store<State>, send: (frame: ClientFrame) =>
     }
     settled ||= !presence.busy;
     for (const item of outbox) {
-      const { frame } = item;
       // The page's own text is meant for whatever the opening ends up asking.
-      if (!settled && "text" in frame && frame.seen === undefined) return;
+      if (!settled && isPageText(item)) return;
       if (item.failed || sent.has(item)) continue;
       sent.add(item);
-      send(frame);
+      send(item.frame);
     }
   });
 }

@@ -1,11 +1,11 @@
 import type { JsonObject } from "../../shared/json.ts";
 import type { ClientFrame, ServerFrame } from "../../shared/protocol.ts";
-import type { Shell, Ticket } from "../shell/contract.ts";
+import type { Saved, Shell, Ticket } from "../shell/contract.ts";
 import { createStore } from "../store.ts";
 import { connect, type Connection } from "./connection.ts";
 import { subjectOf } from "./identity.ts";
 import { deliverOutbox } from "./outbox.ts";
-import { emptyState, lastSeq, reduce, sending } from "./state.ts";
+import { emptyState, isPageText, lastSeq, reduce, sending } from "./state.ts";
 import { saveProgress, type Slot } from "./tickets.ts";
 
 /** How long a browser that last held an identified conversation waits for the page to call `identify`. */
@@ -40,6 +40,11 @@ export function createSession(shell: Shell, isOpen: () => boolean) {
   const slot = (): Slot => (identity ? "identified" : "anonymous");
   const watchers = new Set<Watcher>();
 
+  /** Writes only if there is something to drop, since nothing may be stored before the chat is opened. */
+  function forget(key: keyof Saved) {
+    if (saved.read()[key]) saved.write({ [key]: undefined });
+  }
+
   function send(frame: ClientFrame | ArrayBuffer) {
     if ("type" in frame) for (const watcher of watchers) watcher.onSending(frame);
     connection?.send(frame);
@@ -53,7 +58,7 @@ export function createSession(shell: Shell, isOpen: () => boolean) {
   /** Connects, once the commands that the page gave together have all been taken. */
   function wake(start = isOpen()) {
     woken = true;
-    mayStart ||= start;
+    mayStart ||= start && store.get().link !== "online";
     if (connection || signal.aborted) return;
     const { anonymous, identified } = saved.read();
     clearTimeout(timer);
@@ -87,15 +92,23 @@ export function createSession(shell: Shell, isOpen: () => boolean) {
   function receive(frame: ServerFrame | ArrayBuffer) {
     for (const watcher of watchers) watcher.onReceived(frame);
     if (frame instanceof ArrayBuffer) return;
+    if (!shell.ticket && isDeadEnd(frame)) return replace();
     if (frame.type === "welcome") welcome(frame);
     // Before `welcome` only `hello` can be at fault, and saying it again would not help.
     if (frame.type === "error") frame.fatal ||= store.get().link !== "online";
-    if (frame.type === "error" && frame.code === "conversation_not_found" && !shell.ticket) return replace();
     store.set(reduce(store.get(), frame));
     if (frame.type !== "error") return;
     if (frame.fatal) disconnect();
     console.warn(`Turnpike: ${frame.message}`);
     emit("error", { code: frame.code, message: frame.message });
+  }
+
+  /** The conversation is gone, is someone else's, or ended on an earlier page and this one has text to send. */
+  function isDeadEnd(frame: ServerFrame) {
+    if (frame.type === "error") return frame.code === "conversation_not_found";
+    const { messages, outbox } = store.get();
+    const hasEnded = frame.type === "welcome" && !frame.token && frame.presence.status === "closed";
+    return hasEnded && !messages.length && outbox.some(isPageText);
   }
 
   function welcome({ conversation, token, visitor }: Extract<ServerFrame, { type: "welcome" }>) {
@@ -114,12 +127,11 @@ export function createSession(shell: Shell, isOpen: () => boolean) {
     if (profile && profile !== greetedWith) send({ type: "profile", profile });
   }
 
-  /** The conversation is gone, or is someone else's. What this visitor typed goes to a new one. */
+  /** Leaves a conversation that cannot go on. What this visitor typed goes to a new one. */
   function replace() {
     const { outbox, messages } = store.get();
     const start = mayStart || sending(store.get()).length > 0 || (isOpen() && messages.length > 0);
-    if (start && saved.read()[slot()]?.conversation === ticket?.conversation)
-      saved.write({ [slot()]: undefined });
+    if (start && saved.read()[slot()]?.conversation === ticket?.conversation) forget(slot());
     leave();
     store.set({
       outbox: outbox
@@ -145,13 +157,14 @@ export function createSession(shell: Shell, isOpen: () => boolean) {
 
   function restart() {
     leave(true);
-    saved.write({ [slot()]: undefined });
+    forget(slot());
     wake();
   }
 
   function reset() {
     identity = profile = undefined;
-    saved.write({ identified: undefined, activeAt: undefined });
+    forget("identified");
+    forget("activeAt");
     restart();
   }
 
@@ -166,7 +179,7 @@ export function createSession(shell: Shell, isOpen: () => boolean) {
       else if (store.get().messages.length) leave();
       disconnect();
       ticket = undefined;
-      saved.write({ anonymous: undefined });
+      forget("anonymous");
     }
     identity = token;
     if (woken) wake();

@@ -49,6 +49,9 @@ export function emptyState(epoch = 0): State {
 
 export const lastSeq = (state: State) => state.messages.at(-1)?.seq ?? 0;
 
+/** Text from the page's `send` command, which answers nothing that the visitor has seen. */
+export const isPageText = ({ frame }: Outgoing) => "text" in frame && !("seen" in frame);
+
 /** The visitor's messages that are on their way. */
 export const sending = (state: State) =>
   state.outbox.filter((each) => each.text !== undefined && !each.failed);

@@ -3,6 +3,7 @@ import type { State } from "../session/state.ts";
 import type { Props } from "./context.ts";
 import { once } from "./hooks.ts";
 import { IconButton } from "./icon.tsx";
+import * as icons from "./icons.ts";
 import { inputHints } from "./input-hints.ts";
 
 /** Safari ends a composition before the Enter that confirms it, which then has only this code to show. */
@@ -34,7 +35,8 @@ export function Composer({ context, state, placeholder }: Props & { state: State
   function submit() {
     const text = box.current?.value.trim();
     if (!text) return;
-    if (text.length > state.messageLength) return store.set({ problem: "message_too_long" });
+    // By code point, as the server counts.
+    if (Array.from(text).length > state.messageLength) return store.set({ problem: "message_too_long" });
     actions.say(text);
     write("");
   }
@@ -71,11 +73,16 @@ export function Composer({ context, state, placeholder }: Props & { state: State
         <input type="date" aria-label={words.date} onChange={(event) => write(event.currentTarget.value)} />
       )}
       {state.offersVoice && !view.get().voice && (
-        <IconButton icon="mic" part="talk" label={words.voice} onClick={() => view.set({ voice: true })} />
+        <IconButton
+          icon={icons.mic}
+          part="talk"
+          label={words.voice}
+          onClick={() => view.set({ voice: true })}
+        />
       )}
       <IconButton
-        icon={canStop ? "stop" : "send"}
-        kind="send"
+        icon={canStop ? icons.stop : icons.send}
+        kind={canStop ? "send stop" : "send"}
         part="send"
         label={canStop ? words.stop : words.send}
         aria-disabled={!canStop && !draft.trim()}

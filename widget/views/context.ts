@@ -12,7 +12,7 @@ export interface View {
   /** Whether opening moves the focus into the chat. */
   takesFocus: boolean;
   /** Counts the times that the widget was put back on the page, which loses its scroll position. */
-  attachments: number;
+  moves: number;
   /** Voice mode is on. */
   voice?: boolean;
 }

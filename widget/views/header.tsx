@@ -5,6 +5,7 @@ import { mediaUrl } from "../urls.ts";
 import type { Props } from "./context.ts";
 import { downloadTranscript } from "./download.ts";
 import { Icon, IconButton } from "./icon.tsx";
+import * as icons from "./icons.ts";
 
 interface HeaderProps extends Props {
   title: string;
@@ -25,7 +26,7 @@ export function Header({ context, title, appearance, presence }: HeaderProps) {
           {avatar && avatar !== broken ? (
             <img src={avatar} alt="" loading="lazy" onError={() => setBroken(avatar)} />
           ) : (
-            <Icon name="chat" />
+            <Icon icon={icons.chat} />
           )}
         </div>
       )}
@@ -40,7 +41,9 @@ export function Header({ context, title, appearance, presence }: HeaderProps) {
         )}
       </div>
       <Menu context={context} title={title} />
-      {shell.mode === "bubble" && <IconButton icon="close" label={words.minimize} onClick={context.close} />}
+      {shell.mode === "bubble" && (
+        <IconButton icon={icons.close} label={words.minimize} onClick={context.close} />
+      )}
     </div>
   );
 }
@@ -70,17 +73,22 @@ function Menu({ context, title }: Props & { title: string }) {
       onKeyDown={dismissOnEscape}
       onFocusOut={(event) => menu.current?.contains(event.relatedTarget as Node | null) || setOpen(false)}
     >
-      <IconButton icon="more" label={words.options} aria-expanded={open} onClick={() => setOpen(!open)} />
+      <IconButton
+        icon={icons.more}
+        label={words.options}
+        aria-expanded={open}
+        onClick={() => setOpen(!open)}
+      />
       {open && (
         <div class="menu" onClick={dismiss}>
           {restart && (
             <button onClick={restart}>
-              <Icon name="retry" />
+              <Icon icon={icons.retry} />
               {words.restart}
             </button>
           )}
           <button onClick={() => void downloadTranscript(context, title)}>
-            <Icon name="download" />
+            <Icon icon={icons.download} />
             {words.download}
           </button>
         </div>

@@ -5,11 +5,10 @@ import type { AttachmentProps } from "../attachments/index.tsx";
 import { lex } from "../markdown/lex.ts";
 import { renderTokens } from "../markdown/render.tsx";
 import { EXTERNAL, linkUrl } from "../urls.ts";
-
 import type { Props } from "./context.ts";
-
 import { once } from "./hooks.ts";
 import { IconButton } from "./icon.tsx";
+import * as icons from "./icons.ts";
 import { lazyView } from "./lazy.tsx";
 
 const COPIED_MS = 1_500;
@@ -114,14 +113,14 @@ function Tools({ context, id, rating, shown }: Props & { id: string; rating?: nu
     <div ref={tools} class={shown ? "tools" : "tools on-hover"} aria-live="off">
       {isSecureContext && (
         <IconButton
-          icon={copied ? "check" : "copy"}
+          icon={copied ? icons.check : icons.copy}
           label={copied ? words.copied : words.copy}
           onClick={() => void copy().catch(console.warn)}
         />
       )}
       {([1, -1] as const).map((value) => (
         <IconButton
-          icon="thumb"
+          icon={icons.thumb}
           kind={value < 0 ? "flipped" : ""}
           label={value > 0 ? words.helpful : words.unhelpful}
           aria-pressed={rating === value}

@@ -11,7 +11,7 @@ const Voice = lazyView<Props>("voice");
 
 export function Panel({ context }: Props) {
   const { shell, words, close } = context;
-  const { appearance, open, takesFocus, attachments, voice } = useStore(context.view);
+  const { appearance, open, takesFocus, moves, voice } = useStore(context.view);
   const state = useStore(context.store, (each) => each.partial);
   const panel = useRef<HTMLDialogElement>(null);
   const isBubble = shell.mode === "bubble";
@@ -30,7 +30,7 @@ export function Panel({ context }: Props) {
     // On a phone it covers the page, so it is modal. `show` is no use otherwise, as it takes the focus.
     dialog.open = open && !isPhone;
     if (open && isPhone) dialog.showModal();
-  }, [open, isPhone, attachments]);
+  }, [open, isPhone, moves]);
 
   useLayoutEffect(() => {
     if (open && takesFocus) context.keepFocus();
@@ -54,7 +54,7 @@ export function Panel({ context }: Props) {
       onClose={() => panel.current?.open || close()}
     >
       <Header context={context} title={title} appearance={appearance} presence={state.presence} />
-      <Transcript context={context} state={state} title={title} shown={open ? attachments : -1} />
+      <Transcript context={context} state={state} title={title} shown={open ? moves : -1} />
       <Notice context={context} state={state} />
       {voice && <Voice context={context} />}
       {state.presence.status !== "closed" && (

@@ -3,6 +3,7 @@ import { createStreamRenderer } from "../markdown/stream.ts";
 import { isOnOffer, type Outgoing, sending, type State } from "../session/state.ts";
 import type { Props } from "./context.ts";
 import { IconButton } from "./icon.tsx";
+import * as icons from "./icons.ts";
 import { Bubble, MessageView } from "./message.tsx";
 import { useFollow } from "./scroll.ts";
 
@@ -85,7 +86,7 @@ export function Transcript({ context, state, title, shown }: TranscriptProps) {
       </div>
       {!following && (
         <IconButton
-          icon="down"
+          icon={icons.down}
           kind="floating latest"
           label={words.latest}
           onClick={() => {

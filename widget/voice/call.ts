@@ -22,8 +22,6 @@ export interface CallState {
   digits: string;
 }
 
-export type Call = ReturnType<typeof startCall>;
-
 /** One stretch of voice mode: it decides who has the floor, and keeps the server told. */
 export function startCall({ shell, store: chat, wire, actions }: Context, onOver: () => void) {
   const store = createStore<CallState>({ phase: "starting", digits: "" });

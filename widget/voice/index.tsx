@@ -3,6 +3,7 @@ import type { Words } from "../locales/en.ts";
 import type { Props } from "../views/context.ts";
 import { useStore } from "../views/hooks.ts";
 import { Icon, IconButton } from "../views/icon.tsx";
+import * as icons from "../views/icons.ts";
 import { type Problem, startCall } from "./call.ts";
 import { Keypad } from "./keypad.tsx";
 import type { VoiceWords } from "./locales/en.ts";
@@ -63,7 +64,11 @@ function Bar({ context, retry }: Props & { retry: () => void }) {
     >
       <div class="strip">
         <div class="orb">
-          <Icon name={hasFailed || phase === "muted" ? "muted" : phase === "speaking" ? "sound" : "mic"} />
+          <Icon
+            icon={
+              hasFailed || phase === "muted" ? icons.muted : phase === "speaking" ? icons.sound : icons.mic
+            }
+          />
         </div>
         <div class="said">
           {!hasFailed && <p class="phase">{words[phase]}</p>}
@@ -73,19 +78,19 @@ function Bar({ context, retry }: Props & { retry: () => void }) {
           </p>
         </div>
         {phase === "speaking" && !hasFailed && (
-          <IconButton icon="stop" label={words.interrupt} onClick={call.interrupt} />
+          <IconButton icon={icons.stop} kind="stop" label={words.interrupt} onClick={call.interrupt} />
         )}
         {hasFailed ? (
-          <IconButton icon="retry" label={words.retry} onClick={retry} />
+          <IconButton icon={icons.retry} label={words.retry} onClick={retry} />
         ) : (
           <IconButton
-            icon="muted"
+            icon={icons.muted}
             label={words.mute}
             aria-pressed={Boolean(isMuted)}
             onClick={call.toggleMute}
           />
         )}
-        <IconButton icon="close" label={words.hangUp} onClick={leave} />
+        <IconButton icon={icons.close} label={words.hangUp} onClick={leave} />
       </div>
       {!hasFailed && (
         <p class="caption" part="caption" dir="auto">

@@ -1,6 +1,7 @@
 import type { Listening } from "../../shared/protocol.ts";
 import type { Words } from "../locales/en.ts";
 import { IconButton } from "../views/icon.tsx";
+import * as icons from "../views/icons.ts";
 import type { VoiceWords } from "./locales/en.ts";
 
 const KEYS = ["1", "2", "3", "4", "5", "6", "7", "8", "9", "*", "0", "#"];
@@ -24,7 +25,7 @@ export function Keypad({ words, keypad, digits, press }: KeypadProps) {
     <div class="keypad" part="keypad" role="group" dir="ltr" aria-label={words.keypad} onKeyDown={pressTyped}>
       <div class="dialled">
         <IconButton
-          icon="erase"
+          icon={icons.erase}
           label={words.erase}
           aria-disabled={!digits}
           onClick={() => press("Backspace")}
@@ -34,7 +35,7 @@ export function Keypad({ words, keypad, digits, press }: KeypadProps) {
           <span aria-hidden="true">{"·".repeat(Math.max(0, (keypad.digits ?? 0) - digits.length))}</span>
         </output>
         <IconButton
-          icon="check"
+          icon={icons.check}
           label={words.submit}
           aria-disabled={!digits}
           onClick={() => press("Enter")}

@@ -14,8 +14,6 @@ interface Sentence {
   sound?: Sound | null;
 }
 
-export type Player = ReturnType<typeof createPlayer>;
-
 /** Plays sentences in order, and knows how far it has got. A string in its queue is the end of that message. */
 export function createPlayer(audio: AudioContext, events: PlayerEvents) {
   let queue: (Sentence | string)[] = [];

@@ -39,6 +39,25 @@ describe("the API", () => {
     ]);
   });
 
+  test("send starts again after an end, also one that this page has not seen", async () => {
+    const nodes = {
+      ask: { type: "say", message: "Yes?", wait: true, edges: [{ to: "bye" }] },
+      bye: { type: "end", message: "Noted {{system.last_message}}." },
+    };
+    const chat = await world.openChat({ flow: { name: "Once", start: "ask", nodes } });
+    for (const text of ["one", "two"]) {
+      await chat.command("send", text);
+      await chat.expectTexts("Yes?", text, `Noted ${text}.`);
+      await chat.button("Start again").waitFor();
+    }
+    world.pages["/sends"] = world.pages[new URL(chat.page.url()).pathname].body.replace(
+      "<body>",
+      `<script>${STUB} Turnpike("send", "three");</script><body>`,
+    );
+    await chat.page.goto(`${world.site.url}/sends`);
+    await chat.expectTexts("Yes?", "three", "Noted three.");
+  });
+
   test("an event moves the flow and raises the unread count, also on the next page", async () => {
     const flow = {
       name: "Events",
@@ -49,8 +68,7 @@ describe("the API", () => {
         paid: { type: "say", message: "Paid.", wait: true },
       },
     };
-    const chat = await world.visit({ flow });
-    await chat.open();
+    const chat = await world.openChat({ flow });
     await chat.command("close");
     await chat.command("event", "unlisted");
     await chat.command("event", "paid");
@@ -79,8 +97,7 @@ describe("the API", () => {
   });
 
   test("destroy leaves nothing running, and a new tag resumes", async () => {
-    const chat = await world.visit();
-    await chat.open();
+    const chat = await world.openChat();
     const conversation = chat.conversation();
     await chat.command("destroy");
     await expect.poll(() => chat.sockets[0].isClosed()).toBe(true);

@@ -1,25 +1,27 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { createGate } from "../../support/model-server.ts";
+import { startRelay } from "../../support/relay.ts";
 import { assistant } from "./flows.ts";
-import { startRelay } from "./relay.ts";
 import { signIn, STUB, useWorld } from "./support.ts";
 
 const world = useWorld();
 let relay;
 
 beforeAll(async () => {
-  relay = await startRelay(world.server.url);
+  relay = await startRelay({ port: Number(new URL(world.server.url).port) });
 });
 afterAll(() => relay.stop());
 
+const sockets = () => [...relay.links].filter((link) => link.isSocket);
+const cut = () => sockets().forEach((link) => link.cut());
+const stall = () => sockets().forEach((link) => link.deafen());
 const storage = (chat) => chat.page.evaluate(() => JSON.stringify([localStorage, sessionStorage]));
 
 describe("one transcript, each word once, one model call", () => {
   async function midReply() {
     const gates = [createGate(), createGate()];
     world.model.queue({ text: ["One two ", gates[0], "three four ", gates[1], "five."] });
-    const chat = await world.visit({ origin: relay.url });
-    await chat.open();
+    const chat = await world.openChat({ origin: relay.url });
     await chat.say("Count");
     await chat.expectTexts("Hello there.", "Count", "One two");
 
@@ -34,8 +36,8 @@ describe("one transcript, each word once, one model call", () => {
   }
 
   test.each([
-    ["a dropped socket", () => relay.cut()],
-    ["a socket that stalls in silence", () => relay.stall()],
+    ["a dropped socket", cut],
+    ["a socket that stalls in silence", stall],
     ["a reload", (chat) => chat.page.reload()],
   ])("across %s", async (_, interrupt) => {
     const { chat, expectRest } = await midReply();
@@ -57,12 +59,11 @@ describe("one transcript, each word once, one model call", () => {
 
   test("when a message arrived but its acknowledgement did not", async () => {
     world.model.queue("Once.");
-    const chat = await world.visit({ origin: relay.url });
-    await chat.open();
-    relay.stall();
+    const chat = await world.openChat({ origin: relay.url });
+    stall();
     await chat.say("Hi");
     await expect.poll(() => world.model.requests.length).toBe(1);
-    relay.cut();
+    cut();
     await chat.expectTexts("Hello there.", "Hi", "Once.");
     expect(world.model.requests).toHaveLength(1);
   });
@@ -80,8 +81,7 @@ describe("one transcript, each word once, one model call", () => {
     ],
   ])("for a message sent offline, delivered %s", async (_, comeBack) => {
     world.model.queue("Got it.");
-    const chat = await world.visit();
-    await chat.open();
+    const chat = await world.openChat();
     await chat.page.context().setOffline(true);
     await chat.say("From the tunnel");
     await chat.log.getByText("Waiting to send").waitFor();
@@ -93,8 +93,7 @@ describe("one transcript, each word once, one model call", () => {
 
   test("an erased conversation gives way to a new one, with what was written meanwhile", async () => {
     world.model.queue("Yes.");
-    const chat = await world.visit();
-    await chat.open();
+    const chat = await world.openChat();
     const erased = chat.conversation();
     await chat.page.context().setOffline(true);
     await chat.say("Still there?");
@@ -107,10 +106,24 @@ describe("one transcript, each word once, one model call", () => {
     expect(await chat.composer.inputValue()).toBe("A draft");
   });
 
+  test("a conversation that is erased behind a closed panel is replaced only on opening", async () => {
+    world.model.queue("Yes.");
+    const chat = await world.openChat();
+    await chat.say("Hi");
+    await chat.expectTexts("Hello there.", "Hi", "Yes.");
+    await chat.command("close");
+    await world.server.api("DELETE", `/api/conversations/${chat.conversation()}`);
+    await chat.page.getByText("Yes.").waitFor({ state: "detached" });
+    // Timers fire in order, so one that would connect has had its turn.
+    await chat.page.evaluate(() => new Promise((resolve) => setTimeout(resolve)));
+    expect(await chat.page.locator(".row").count()).toBe(0);
+    await chat.open();
+    await chat.expectTexts("Hello there.");
+  });
+
   test("after more was said than one frame holds, with no gap", async () => {
     world.model.respond("Noted.");
-    const chat = await world.visit();
-    await chat.open();
+    const chat = await world.openChat();
     await chat.page.context().setOffline(true);
     await chat.page.getByText("Reconnecting…").waitFor();
     const notes = Array.from({ length: 40 }, (_, index) => `Note ${index}`);
@@ -189,11 +202,11 @@ describe("identity", () => {
     await chat.expectTexts("Hello stranger, free.");
     await chat.command("identify", await signIn("ann"));
     await chat.expectTexts(...history);
-    const sockets = chat.sockets.length;
+    const opened = chat.sockets.length;
     await chat.command("identify", await signIn("ann", "3h"));
     await chat.say("More");
     await chat.expectTexts(...history, "More", "Noted.");
-    expect(chat.sockets).toHaveLength(sockets);
+    expect(chat.sockets).toHaveLength(opened);
   });
 
   test.each([
@@ -215,13 +228,11 @@ describe("identity", () => {
 
   test("another visitor's conversation id opens nothing", async () => {
     world.model.respond("Noted.");
-    const ann = await world.visit();
-    await ann.open();
+    const ann = await world.openChat();
     await ann.say("Ann's secret");
     await ann.log.getByText("Noted.").waitFor();
 
-    const other = await world.visit({ flow: ann.flow });
-    await other.open();
+    const other = await world.openChat({ flow: ann.flow });
     await other.settled();
     await other.page.evaluate(
       ([own, theirs]) => {

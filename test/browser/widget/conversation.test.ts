@@ -33,11 +33,14 @@ describe("writing", () => {
     expect(world.model.requests).toHaveLength(1);
   });
 
-  test("a message that is too long stays in the box, with the reason", async () => {
+  test("a message that is too long stays in the box, and an emoji counts as one character", async () => {
     const chat = await world.openChat({ flow: { ...assistant, access: { limits: { messageLength: 5 } } } });
     await chat.say("Too long");
     await chat.page.getByText("That message is too long.").waitFor();
     expect(await chat.composer.inputValue()).toBe("Too long");
+    world.model.queue("Fits.");
+    await chat.say("🌿🌿🌿🌿🌿");
+    await chat.expectTexts("Hello there.", "🌿🌿🌿🌿🌿", "Fits.");
   });
 
   test("a message refused for its rate is kept for another try", async () => {

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { createGate } from "../../support/model-server.ts";
 import { assistant, dressed, gallery } from "./flows.ts";
-import { STUB, style, useWorld } from "./support.ts";
+import { signIn, STUB, style, useWorld } from "./support.ts";
 
 const world = useWorld();
 
@@ -13,7 +13,8 @@ describe("weight", () => {
         type: "layout-shift",
       });
     };
-    const calls = `<script>${STUB} Turnpike("profile", { plan: "pro" }); Turnpike("event", "seen");</script>`;
+    const calls = `<script>${STUB} Turnpike("reset"); Turnpike("identify", "${await signIn("ann")}");
+      Turnpike("profile", { plan: "pro" }); Turnpike("event", "seen");</script>`;
     const chat = await world.visit({ flow: dressed, init, head: calls });
     await chat.page.getByText("Looking for something?").waitFor();
     expect(await world.gzippedBytes(chat)).toBeLessThanOrEqual(3_000);
@@ -105,8 +106,7 @@ describe("a difficult page", () => {
         throw new DOMException("Full", "QuotaExceededError");
       };
     };
-    const chat = await world.visit({ init });
-    await chat.open();
+    const chat = await world.openChat({ init });
     expect(await chat.texts()).toEqual(["Hello there."]);
   });
 
@@ -156,8 +156,7 @@ describe("a difficult page", () => {
   });
 
   test("the tag twice makes one widget", async () => {
-    const chat = await world.visit({ body: (tag) => tag + tag });
-    await chat.open();
+    const chat = await world.openChat({ body: (tag) => tag + tag });
     expect(await chat.page.locator("turnpike-chat").count()).toBe(1);
     expect(chat.sockets).toHaveLength(1);
   });
@@ -165,8 +164,7 @@ describe("a difficult page", () => {
   test("the body is replaced in the middle of a reply", async () => {
     const gate = createGate();
     world.model.queue({ text: ["Line.\n\n".repeat(40), gate, "The end."] });
-    const chat = await world.visit();
-    await chat.open();
+    const chat = await world.openChat();
     await chat.say("Go");
     await chat.log.getByText("Line.").nth(39).waitFor();
     await chat.page.evaluate(() => document.body.replaceWith(document.createElement("body")));
@@ -180,8 +178,7 @@ describe("a difficult page", () => {
     const head = `<script>heard = []; for (const type of ["keydown", "keypress", "keyup"]) for (const capture of [true, false])
       document.addEventListener(type, (event) => { heard.push(event.key); event.preventDefault(); }, capture);</script>`;
     world.model.queue("Noted.");
-    const chat = await world.visit({ head });
-    await chat.open();
+    const chat = await world.openChat({ head });
     await chat.page.keyboard.type("s/ k?\n");
     await chat.expectTexts("Hello there.", "s/ k?", "Noted.");
     expect(await chat.page.evaluate(() => heard)).toEqual([]);

@@ -13,8 +13,7 @@ describe("text stays text", () => {
     const gate = createGate();
     const text = `<img src=x onerror="window.ran=1"> <script>window.ran=1</script> [tap](javascript:window.ran=1) ![leak](${world.site.url}/day.svg?leak) order_id_1`;
     world.model.queue({ text: [text, gate, " Done."] });
-    const chat = await world.visit();
-    await chat.open();
+    const chat = await world.openChat();
     await chat.say(text);
     const shown = '<img src=x onerror="window.ran=1"> <script>window.ran=1</script> tap leak order_id_1';
     const live = chat.log.locator(".bubble :is(img, script, a, em)");
@@ -30,8 +29,7 @@ describe("text stays text", () => {
 
   test("an image from a listed host loads", async () => {
     world.model.queue(`![A tent](${world.site.url}/day.svg)`);
-    const chat = await world.visit({ flow: { ...assistant, access: { mediaHosts: ["127.0.0.1"] } } });
-    await chat.open();
+    const chat = await world.openChat({ flow: { ...assistant, access: { mediaHosts: ["127.0.0.1"] } } });
     await chat.say("Show me");
     await expect
       .poll(() => chat.log.getByRole("img", { name: "A tent" }).evaluate((image) => image.naturalWidth))
@@ -45,8 +43,7 @@ describe("text stays text", () => {
       nodes: { echo: { type: "say", message: "**You said** {{system.last_message|nothing}}", wait: true } },
     };
     const value = "*a* [b](https://c.example) www.d.example e@f.example &amp; <br> `g`";
-    const chat = await world.visit({ flow });
-    await chat.open();
+    const chat = await world.openChat({ flow });
     await chat.say(value);
     await chat.expectTexts("You said nothing", value, `You said ${value}`);
     expect(await chat.log.getByRole("link").count()).toBe(0);
@@ -63,8 +60,7 @@ describe("text stays text", () => {
     world.model.queue({
       text: [...steps.flatMap(({ chunk, gate }) => [chunk, gate]), "ce |\n|-|-|\n| Tent | 9 |"],
     });
-    const chat = await world.visit();
-    await chat.open();
+    const chat = await world.openChat();
     await chat.say("Go");
     for (const { shown, gate } of steps) {
       await chat.expectTexts("Hello there.", "Go", shown);
@@ -78,8 +74,7 @@ describe("text stays text", () => {
 
   test("8,000 of one mark, from either side, leave the page working", async () => {
     const floods = [">", "[", "*a ", "- ", "`a``"].map((mark) => `${mark.repeat(7_999 / mark.length)}.`);
-    const chat = await world.visit();
-    await chat.open();
+    const chat = await world.openChat();
     for (const flood of floods) {
       world.model.queue({ text: flood.match(/.{1,200}/g) });
       await chat.say(flood);
@@ -120,8 +115,7 @@ describe("text stays text", () => {
       },
     };
     world.model.queue({ calls: [{ name: "find" }] }, "It has shipped.");
-    const chat = await world.visit({ flow });
-    await chat.open();
+    const chat = await world.openChat({ flow });
     await chat.say("Where is it?");
     await chat.log.getByText("Finding your order…").waitFor();
     gate.release();
@@ -230,8 +224,7 @@ describe("accessibility", () => {
   });
 
   test("on a phone the panel is modal, and gives the focus back", async () => {
-    const chat = await world.visit({ device: PHONE });
-    await chat.open();
+    const chat = await world.openChat({ device: PHONE });
     expect(await chat.page.locator("dialog:modal").count()).toBe(1);
     await chat.button("Minimize").tap();
     await expect.poll(() => chat.isFocused(chat.button("Open chat"))).toBe(true);
@@ -241,8 +234,7 @@ describe("accessibility", () => {
   test("a reply is announced once, when it is whole", async () => {
     const gate = createGate();
     world.model.queue({ text: ["First ", gate, "and last."] });
-    const chat = await world.visit();
-    await chat.open();
+    const chat = await world.openChat();
     await chat.page.locator(".panel").evaluate((panel) => {
       window.announced = [];
       new MutationObserver((changes) => {
@@ -271,8 +263,7 @@ describe("accessibility", () => {
     ["reduce", false],
   ])("motion: %s", async (reducedMotion, moves) => {
     world.model.queue({ text: [createGate()] });
-    const chat = await world.visit({ device: { reducedMotion } });
-    await chat.open();
+    const chat = await world.openChat({ device: { reducedMotion } });
     await chat.say("Go");
     await chat.page.getByRole("img", { name: "Typing…" }).waitFor();
     expect(await chat.log.evaluate((log) => log.getRootNode().getAnimations().length > 0)).toBe(moves);

@@ -13,7 +13,7 @@ import { pt } from "./pt.ts";
 import { ru } from "./ru.ts";
 import { zh } from "./zh.ts";
 
-export const VOICE_LOCALES: Record<string, VoiceWords> = {
+const VOICE_LOCALES: Record<string, VoiceWords> = {
   ar,
   de,
   en,
