@@ -56,6 +56,7 @@ describe("the API", () => {
     );
     await chat.page.goto(`${world.site.url}/sends`);
     await chat.expectTexts("Yes?", "three", "Noted three.");
+    expect(chat.received.filter((frame) => frame.token)).toHaveLength(3);
   });
 
   test("an event moves the flow and raises the unread count, also on the next page", async () => {
