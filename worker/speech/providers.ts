@@ -1,6 +1,7 @@
 import type { SpeechModel } from "../../shared/flow/voice.ts";
 import { primaryTag } from "../../shared/language.ts";
 import type { Failure } from "../../shared/trace.ts";
+import { readAtMost } from "../bytes.ts";
 import type { Settings } from "../env.ts";
 import { describeFailure, ModelError } from "../models/failure.ts";
 import { type Provider, resolveProvider } from "../models/providers.ts";
@@ -41,18 +42,14 @@ async function call<T>(
 }
 
 async function readAudio({ headers, body }: Response): Promise<ArrayBuffer> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of (body ?? []) as AsyncIterable<Uint8Array>) {
-    if ((size += chunk.length) > AUDIO_BYTES) {
-      throw new ModelError("reply_too_large", "One sentence's audio is over 1.9 MB. Set its format to mp3.");
-    }
-    chunks.push(chunk);
+  const audio = await readAtMost(body, AUDIO_BYTES);
+  if (!audio) {
+    throw new ModelError("reply_too_large", "One sentence's audio is over 1.9 MB. Set its format to mp3.");
   }
-  if (size === 0 || /json|html/.test(headers.get("Content-Type") ?? "")) {
+  if (audio.length === 0 || /json|html/.test(headers.get("Content-Type") ?? "")) {
     throw new ModelError("bad_reply", "The provider sent no audio.");
   }
-  return new Blob(chunks).arrayBuffer();
+  return audio.buffer as ArrayBuffer;
 }
 
 /** An audio file of the text. Never rejects. */
