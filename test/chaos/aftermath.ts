@@ -1,5 +1,6 @@
 import { isDeepStrictEqual as isSame } from "node:util";
 import { auditRecord, readRecord } from "./audit.ts";
+import { auditErased } from "./erasure.ts";
 import { check, type World } from "./world.ts";
 
 const POLL_MS = 1_000;
@@ -17,7 +18,10 @@ async function auditAgain(world: World, chat) {
 }
 
 /** The list, the search index and the figures count everything once. */
-async function auditIndex(world: World, flow: string, chats) {
+async function auditIndex(world: World, flow: string, all) {
+  const { kept: chats = [], erased = [] } = Object.groupBy(all, (chat) =>
+    chat.isErased ? "erased" : "kept",
+  );
   const path = `/api/flows/${flow}`;
   async function catchUp() {
     const listed = await world.pages(`${path}/conversations`, "conversations");
@@ -54,9 +58,16 @@ async function auditIndex(world: World, flow: string, chats) {
   // A start whose answer was lost leaves a conversation with no turns, which may yet be reported.
   const { totals } = await world.api("GET", `${path}/figures`);
   const turns = listed.reduce((sum, row) => sum + row.turns, 0);
-  check(totals.turns === turns, "index", `The figures have ${totals.turns} turns, and the list ${turns}.`);
+  // The figures keep as much of an erased conversation as had been reported.
+  const erasedTurns = erased.reduce((sum, { refs }) => sum + refs.length + 1, 0);
+  check(
+    totals.turns >= turns && totals.turns <= turns + erasedTurns,
+    "index",
+    `The figures have ${totals.turns} turns, and the list ${turns}.`,
+  );
   const later = await world.pages(`${path}/conversations`, "conversations");
-  const isCountedOnce = totals.conversations >= listed.length && totals.conversations <= later.length;
+  const isCountedOnce =
+    totals.conversations >= listed.length && totals.conversations <= later.length + erased.length;
   check(
     isCountedOnce,
     "index",
@@ -85,7 +96,7 @@ export async function auditAftermath(world: World) {
   for (const chat of ended) {
     await world.watch(
       () => `${chat.flow} conversation ${chat.number}, afterwards`,
-      () => auditAgain(world, chat),
+      () => (chat.isErased ? auditErased : auditAgain)(world, chat),
     );
   }
 }

@@ -56,14 +56,43 @@ function auditCall(world: World, { trace }, tool: string, ref: string) {
   return calls.length;
 }
 
-function auditAgent(world: World, { id, refs }, record) {
+/** A turn's answers are exactly one for the message and one for its retry: each whole, stopped or an apology. */
+function auditAnswers(world: World, { retried }, ref: string, answers, turn) {
+  const calls = world.upstream.modelCalls(ref);
+  const stops = turn.filter(({ finish }) => finish === "stopped").map(({ text }) => text);
+  const failures = turn.filter(({ type }) => type === "error").map(({ error }) => error);
+  // A reply that is stopped before its first word leaves no message.
+  const expected = 1 + Number(retried.has(ref)) - stops.filter((text) => text === "").length;
+  check(answers.length === expected, "answered twice", `${ref} has ${answers.length} answers.`);
+
+  const cut = answers.filter(({ stopped }) => stopped).map(({ text }) => text);
+  check(isSame(cut, stops.filter(Boolean)), "wrong answer", `${ref} was stopped at "${stops.join()}".`);
+  check(stops.length === 0 || ref.endsWith("stop"), "wrong answer", `Nobody stopped ${ref}.`);
+  for (const start of cut) {
+    const isWritten = calls.some(({ text }) => text?.startsWith(start));
+    check(isWritten, "wrong answer", `No model call began "${start}" for ${ref}.`);
+    world.count("replies stopped");
+  }
+
+  for (const failure of failures) {
+    const hasCause = RUNTIME_FAILURES.includes(failure.code) || calls.some(({ fault }) => fault !== "none");
+    check(hasCause, "wrong answer", `${ref} failed with a sound model: ${JSON.stringify(failure)}`);
+    world.count(`apologies: ${failure.code}`);
+  }
+  const isWhole = (answer) => calls.some(({ text, fault }) => text === answer.text && fault === "none");
+  const others = answers.filter((answer) => !answer.stopped && !isWhole(answer)).map(({ text }) => text);
+  check(others.length === failures.length, "wrong answer", `${ref} got "${others.join()}", not in full.`);
+}
+
+function auditAgent(world: World, chat, record) {
+  const { id, refs } = chat;
   const { messages, trace } = record;
   for (const [index, ref] of refs.entries()) {
     const asked = messages.find(({ text }) => text === ref);
     const answers = messages.filter((message) => message.answers === asked.id);
-    check(answers.length === 1, "answered twice", `${ref} has ${answers.length} answers.`);
-    const calls = world.upstream.modelCalls(ref);
-    for (const { earlier } of calls) {
+    const turn = trace.filter((entry) => entry.turn === index + 1);
+    auditAnswers(world, chat, ref, answers, turn);
+    for (const { earlier } of world.upstream.modelCalls(ref)) {
       check(
         isSame(earlier, refs.slice(0, index)),
         "wrong answer",
@@ -73,15 +102,7 @@ function auditAgent(world: World, { id, refs }, record) {
 
     const tool = /pay|save|log/.exec(ref)?.[0];
     const traced = tool && auditCall(world, record, tool, ref);
-    const failure = trace.find(({ type, turn }) => type === "error" && turn === index + 1)?.error;
-    if (failure) {
-      const hasCause = RUNTIME_FAILURES.includes(failure.code) || calls.some(({ fault }) => fault !== "none");
-      check(hasCause, "wrong answer", `${ref} failed with a sound model: ${JSON.stringify(failure)}`);
-      world.count(`apologies: ${failure.code}`);
-      continue;
-    }
-    const isWhole = calls.some(({ text, fault }) => text === answers[0].text && fault === "none");
-    check(isWhole, "wrong answer", `No model call wrote "${answers[0].text}" in full for ${ref}.`);
+    if (turn.some(({ type }) => type === "error")) continue;
     check(!tool || traced > 0, "call lost", `${tool} never ran for ${ref}.`);
     check(tool !== "log" || traced === 1, "sent twice", `The hook ran ${traced} times for ${ref}.`);
   }
@@ -89,8 +110,8 @@ function auditAgent(world: World, { id, refs }, record) {
   for (const hook of ["greet", "ping"]) {
     check(auditCall(world, record, hook, id) > 0 || !hasReplied, "call lost", `${hook} never ran.`);
   }
-  const count = messages.filter(({ role }) => role === "agent").length;
-  check(count === refs.length + 1, "answered twice", `${count - 1} replies answer ${refs.length} messages.`);
+  const unasked = messages.filter(({ role, answers }) => role === "agent" && !answers).length - 1;
+  check(unasked === 0, "answered twice", `${unasked} replies answer no message.`);
 }
 
 /** A scripted flow says exactly this, whatever happens to it. */
@@ -162,7 +183,8 @@ async function auditViews(world: World, { client }, { messages }) {
 /** The last turn's hooks run after its reply. */
 function hooksHaveRun({ flow, refs }, trace) {
   const last = trace.filter(({ turn }) => turn === trace.at(-1).turn);
-  if (flow !== "agent" || last.some(({ type }) => type === "error")) return true;
+  const hasFailed = last.findLast(({ type }) => type === "error" || type === "model")?.type === "error";
+  if (flow !== "agent" || hasFailed) return true;
   const has = (entries, name) => entries.some(({ tool }) => tool === name);
   return has(trace, "greet") && has(trace, "ping") && (!refs.at(-1).endsWith("log") || has(last, "log"));
 }

@@ -1,7 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
+import { lastSeq } from "../../widget/session/state.ts";
 import { createShelf } from "../../widget/storage.ts";
 import type { Random } from "./random.ts";
 import { openTab } from "./tab.ts";
+import { REF } from "./upstream.ts";
 import { check, type Invariant, type World } from "./world.ts";
 
 const POLL_MS = 400;
@@ -43,6 +45,7 @@ export async function serverClient(world: World, flow: string, random: Random, u
     expect: async (invariant: Invariant, what: string, test) =>
       heard.findLast(test) ?? stored(invariant, what, test),
     views: async () => [],
+    expectForgotten() {},
     /** Everything that was acknowledged, and every reply, as the client got it. */
     heard,
     leave() {},
@@ -99,16 +102,31 @@ export async function browserClient(world: World, flow: string, random: Random) 
       heard.push(message);
       return message;
     },
+    /** Stops the reply to `ref` once some of it shows. Gives whether it then asked for it again. */
+    async stop(ref: string, mayRetry: boolean) {
+      if (tabs.length === 0) tabs.push(open());
+      const tab = random.pick(tabs);
+      const isOver = ({ messages, presence }) => messages.some(({ text }) => text === ref) && !presence.busy;
+      await tab.press("stop", ({ partial }) => partial?.text.includes(ref), isOver);
+      const stopped = tab.state();
+      if (!mayRetry || !stopped.presence.canRetry) return false;
+      const isAnswered = (state) => isOver(state) && lastSeq(state) > lastSeq(stopped);
+      await tab.press("retry", ({ presence }) => presence.canRetry, isAnswered);
+      return true;
+    },
+    /** Every open tab drops the conversation. */
+    async expectForgotten() {
+      const isClear = (tab) => !tab.state().messages.some(({ text }) => REF.test(text));
+      await world.until("erasure", "the tabs to drop it", () => tabs.every(isClear));
+    },
     /** What each tab shows, once those that are open have caught up and loaded everything. */
-    async views(lastSeq: number) {
+    async views(newest: number) {
       if (tabs.length === 0) tabs.push(open());
       for (const tab of tabs) {
         await world.until("transcript", "a tab to show everything and fall idle", () => {
           tab.loadOlder();
-          const { messages, more, presence, partial, outbox } = tab.state();
-          return (
-            messages.at(-1)?.seq >= lastSeq && !more && !presence.busy && !partial && outbox.length === 0
-          );
+          const { more, presence, partial, outbox } = tab.state();
+          return lastSeq(tab.state()) >= newest && !more && !presence.busy && !partial && outbox.length === 0;
         });
       }
       return [...closed, ...tabs.map((tab) => ({ ...tab.state(), wrongs: tab.wrongs, isWhole: true }))];

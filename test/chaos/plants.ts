@@ -40,6 +40,11 @@ export const PLANTS: Record<string, Plant> = {
     edits: [[/function hasPendingEffects\(\w+\) \{/, "$& return false;"]],
   },
   "skips-on-resume": { breaks: "transcript", edits: [[/hello\.after \?\? 0/, "(hello.after ?? -3) + 3"]] },
+  "stops-twice": { breaks: "answered twice", edits: [[/deliver\(.*, stopped: true \}\);/, "$& $&"]] },
+  "keeps-erased": {
+    breaks: "erasure",
+    edits: [[/await env\d*\.CONVERSATION_INDEXES\.getByName\(.*\)\.remove\(.*\);/, ";"]],
+  },
   "drops-reports": {
     breaks: "index",
     edits: [[/await index\d*\.reported\(summary\d*\.id\)/, "($& || 0) + 9"]],

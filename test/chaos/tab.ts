@@ -22,23 +22,37 @@ export function openTab(world: World, flow: string, saved) {
     () => true,
   );
   const { store } = session;
+  const actions = createActions(session);
 
+  let connections = 0;
   let before = store.get();
   store.subscribe(() => {
     const now = store.get();
     const { partial, link, outbox } = now;
-    if (link === "online" && before.link !== "online") count(outbox.length);
+    if (link === "online" && before.link !== "online") {
+      connections++;
+      world.count("socket connections");
+      world.count("socket resends", outbox.length);
+    }
     if (partial?.text && partial !== before.partial) {
       const written = world.upstream.modelCalls(REF.exec(partial.text)?.[0]);
       if (!written.some(({ text }) => text?.startsWith(partial.text))) wrongs.push(`"${partial.text}"`);
     }
     before = now;
   });
-  function count(unacknowledged: number) {
-    world.count("socket connections");
-    world.count("socket resends", unacknowledged);
+
+  /** Presses Stop or Try again until that has had its effect. Neither is resent, so it does so once a connection. */
+  async function press(button: "stop" | "retry", isShown: (state) => unknown, isDone: (state) => unknown) {
+    let pressedOn: number | undefined;
+    await world.until("stuck", `the effect of ${button}`, () => {
+      const state = store.get();
+      if (isDone(state)) return true;
+      if (state.link !== "online" || pressedOn === connections || !isShown(state)) return false;
+      pressedOn = connections;
+      return actions[button]();
+    });
   }
 
   session.wake();
-  return { ...createActions(session), state: () => store.get(), wrongs, close: () => life.abort() };
+  return { ...actions, press, state: () => store.get(), wrongs, close: () => life.abort() };
 }

@@ -5,6 +5,9 @@ import { randomFor } from "./random.ts";
 /** A visitor's message is one word: its conversation, its turn, and what the model should do. */
 export const REF = /\bc\d+t\d+[a-z]*\b/;
 
+/** The prompt for a retry quotes the message once more. */
+const RETRY_CUE = /last message was:\]\s+\w+/;
+
 const MODEL_FAULTS = { none: 92, status: 2, cut: 2, error: 2, stall: 2 };
 const WEBHOOK_FAULTS = { none: 85, status: 3, reset: 3, cut: 3, garbled: 3, stall: 3 };
 
@@ -46,13 +49,13 @@ export async function startUpstream(seed: number, count: (what: string) => void)
     // The scripted model would otherwise keep every prompt of the run.
     server.requests.length = 0;
     const refs = messages.flatMap(
-      ({ role, text }) => (role === "user" && text.match(new RegExp(REF, "g"))) || [],
+      ({ role, text }) => (role === "user" && text.replace(RETRY_CUE, "").match(new RegExp(REF, "g"))) || [],
     );
     const ref = refs.at(-1);
     const attempt = asked.get(ref)?.length ?? 0;
     const random = randomFor(seed, "model", ref, attempt);
     const call = { earlier: refs.slice(0, -1), text: undefined, fault: random.weighted(MODEL_FAULTS) };
-    const override = upstream.override?.(ref, attempt);
+    const override = upstream.override?.(ref);
     if (override) call.fault = "none";
     note(asked, ref, call);
     if (call.fault !== "none") count(`model: ${call.fault}`);
@@ -73,9 +76,10 @@ export async function startUpstream(seed: number, count: (what: string) => void)
     const chunks = [`Re ${ref}`, ...words, ` ${/\bed\d+/.exec(system)[0]}`];
     if (end !== "stop") chunks.pop();
     call.text = chunks.join("");
-    return (
-      override?.(chunks) ?? { text: chunks.flatMap((chunk) => [pause(random.between(0, 40)), chunk]), end }
-    );
+    // A reply that the visitor will stop is slow enough for that to come first, most of the time.
+    const longestMs = ref.endsWith("stop") ? 200 : 40;
+    const text = chunks.flatMap((chunk) => [pause(random.between(0, longestMs)), chunk]);
+    return override?.(chunks) ?? { text, end };
   });
 
   for (const name of ["pay", "save", "log", "greet", "ping"]) {

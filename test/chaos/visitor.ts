@@ -1,5 +1,6 @@
 import { auditChat } from "./audit.ts";
 import { browserClient, serverClient } from "./clients.ts";
+import { erase } from "./erasure.ts";
 import { type Random, randomFor } from "./random.ts";
 import type { World } from "./world.ts";
 
@@ -32,16 +33,22 @@ async function servePerson(world: World, chat, ref: string, random: Random) {
   await chat.client.expect("stuck", `the hand-back of ${ref}`, opens(`Back ${ref}`));
 }
 
-/** For each flow: its share of the conversations, their length, and what follows an answer. */
+/** For each flow: its share of the conversations, their length, what follows an answer, and the share that is erased. */
 const SCRIPTS = {
-  agent: { weight: 50, turns: [3, 40], intents: { chat: 11, pay: 3, save: 2, log: 4 }, bursts: true },
+  agent: {
+    weight: 50,
+    turns: [3, 40],
+    intents: { chat: 11, pay: 3, save: 2, log: 4 },
+    bursts: true,
+    erased: 0.25,
+  },
   till: { weight: 20, turns: [3, 40], bursts: true },
   clock: {
     weight: 18,
     turns: [2, 8],
     after: (_world, chat, ref) => chat.client.expect("timer", `the timeout of ${ref}`, opens(`Over ${ref}`)),
   },
-  desk: { weight: 12, turns: [1, 5], after: servePerson },
+  desk: { weight: 12, turns: [1, 5], after: servePerson, erased: 0.5 },
 };
 const WEIGHTS = Object.fromEntries(Object.entries(SCRIPTS).map(([flow, { weight }]) => [flow, weight]));
 
@@ -53,24 +60,43 @@ export function planChats(seed: number, turns: number, longest: number) {
     const random = randomFor(seed, "plan", number);
     const flow = Object.keys(SCRIPTS)[number] ?? random.weighted(WEIGHTS);
     const length = Math.min(left, longest, random.between(...SCRIPTS[flow].turns));
-    plans.push({ number, flow, turns: length, isServer: random.chance(0.3) });
+    const isServer = random.chance(0.3);
+    plans.push({ number, flow, turns: length, isServer, isDoomed: random.chance(SCRIPTS[flow].erased ?? 0) });
   }
   return plans;
 }
 
-async function talk(world: World, chat, random: Random) {
+/** Sends the next message or burst, waits for its answers, and gives its length. */
+async function plainTurns(world: World, chat, random: Random) {
   const { intents = { "": 1 }, bursts, after } = SCRIPTS[chat.flow];
+  const size = bursts && random.chance(0.2) ? random.between(2, 4) : 1;
+  const refs = Array.from(
+    { length: Math.min(size, chat.turns - chat.refs.length) },
+    (_, index) => `c${chat.number}t${chat.refs.length + index}${random.weighted(intents)}`,
+  );
+  chat.refs.push(...refs);
+  await chat.client.say(refs);
+  for (const ref of refs) await answered(chat, ref);
+  await after?.(world, chat, refs[0], random);
+  return refs.length;
+}
+
+/** The visitor stops a slow reply, and may ask for it again. It may also have ended or failed by then. */
+async function stoppedTurn(world: World, chat, random: Random) {
+  const ref = `c${chat.number}t${chat.refs.length}stop`;
+  chat.refs.push(ref);
+  await chat.client.say([ref]);
+  if (await chat.client.stop(ref, random.chance(0.6))) {
+    chat.retried.add(ref);
+    world.count("retries");
+  }
+  return 1;
+}
+
+async function talk(world: World, chat, random: Random) {
   while (chat.refs.length < chat.turns) {
-    const size = bursts && random.chance(0.2) ? random.between(2, 4) : 1;
-    const refs = Array.from(
-      { length: Math.min(size, chat.turns - chat.refs.length) },
-      (_, index) => `c${chat.number}t${chat.refs.length + index}${random.weighted(intents)}`,
-    );
-    chat.refs.push(...refs);
-    await chat.client.say(refs);
-    for (const ref of refs) await answered(chat, ref);
-    await after?.(world, chat, refs[0], random);
-    world.count("turns", refs.length);
+    const stops = chat.flow === "agent" && !chat.isServer && random.chance(0.2);
+    world.count("turns", await (stops ? stoppedTurn : plainTurns)(world, chat, random));
     await world.pause(random.between(0, 100));
   }
 }
@@ -78,7 +104,7 @@ async function talk(world: World, chat, random: Random) {
 /** Holds one conversation from start to end, and audits it. */
 export function visit(world: World, plan) {
   const random = randomFor(world.seed, "visitor", plan.number);
-  const chat = { ...plan, refs: [], oldestEdition: world.edition };
+  const chat = { ...plan, refs: [], retried: new Set(), oldestEdition: world.edition };
   return world.watch(
     () => `${chat.flow} conversation ${chat.number} (${chat.id})`,
     async () => {
@@ -90,6 +116,7 @@ export function visit(world: World, plan) {
       try {
         await talk(world, chat, random);
         await auditChat(world, chat);
+        if (chat.isDoomed) await erase(world, chat, random);
         world.count("conversations");
       } finally {
         world.live.delete(chat);

@@ -4,8 +4,8 @@ import { mkdtemp } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { startRelay } from "../support/relay.ts";
 import { flowsOf } from "./flows.ts";
-import { startNetwork } from "./network.ts";
 import { startUpstream } from "./upstream.ts";
 import { startWorkerd } from "./workerd.ts";
 
@@ -26,6 +26,7 @@ export type Invariant =
   | "memory"
   | "index"
   | "inbox"
+  | "erasure"
   | "refused";
 
 export class Violation extends Error {
@@ -66,7 +67,7 @@ export async function createWorld({ seed, patienceSeconds, patch, stopsAt, onVio
       if (process.env.WORKER_LOGS) console.error(line);
     },
   });
-  const network = await startNetwork(workerd);
+  const network = await startRelay(workerd);
   const pause = (ms: number) => sleep(ms, undefined, { signal });
 
   /** Waits until `look` finds something. Past the run's patience, the invariant is broken. */
@@ -93,7 +94,7 @@ export async function createWorld({ seed, patienceSeconds, patch, stopsAt, onVio
           body: JSON.stringify(body),
           signal: AbortSignal.any([signal, AbortSignal.timeout(patienceSeconds * 500)]),
         });
-        const answer = { status: response.status, body: await response.json() };
+        const answer = { status: response.status, body: JSON.parse((await response.text()) || "{}") };
         return answer.status < 500 && answer;
       } catch {
         return undefined;
