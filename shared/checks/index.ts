@@ -1,7 +1,7 @@
 import { type Flow, FlowSchema } from "../flow/flow.ts";
 import type { Problem } from "../problem.ts";
 import { readJson } from "./json-text.ts";
-import { isSmallEnough, isWithinLimits } from "./limits.ts";
+import { isWithinLimits, isWorthReading } from "./limits.ts";
 import { Report } from "./report.ts";
 import { checkAgents } from "./rules/agents.ts";
 import { checkCalls } from "./rules/calls.ts";
@@ -65,7 +65,7 @@ export function checkFlow(document: unknown): Checked {
 /** Checks a flow file as editors save it. */
 export function readFlow(text: string): Checked {
   const report = new Report();
-  if (!isSmallEnough(text, report)) return { flow: undefined, problems: report.errors };
+  if (!isWorthReading(text, report)) return { flow: undefined, problems: report.errors };
   const { value, problems } = readJson(text);
   if (value === undefined) return { flow: undefined, problems };
   const checked = checkFlow(value);

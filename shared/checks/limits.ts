@@ -3,13 +3,19 @@ import { LIMITS } from "../limits.ts";
 import type { Path } from "./path.ts";
 import { type Report, TOO_DEEP } from "./report.ts";
 
-export function isSmallEnough(text: string, report: Report): boolean {
+/** A file's indentation and comments are not stored, so it may be this many times a flow's limit. */
+const ROOM_FOR_LAYOUT = 10;
+
+function isSmallEnough(text: string, most: number, report: Report): boolean {
   // No UTF-16 unit takes more than three bytes.
-  const bytes = () => new TextEncoder().encode(text).length;
-  if (text.length * 3 <= LIMITS.flowBytes || bytes() <= LIMITS.flowBytes) return true;
+  if (text.length * 3 <= most || new TextEncoder().encode(text).length <= most) return true;
   const limit = `${LIMITS.flowBytes / 1e6} MB`;
   report.error("too_large", [], `A flow may be ${limit} at most. Move long text to a knowledge base.`);
   return false;
+}
+
+export function isWorthReading(text: string, report: Report): boolean {
+  return isSmallEnough(text, LIMITS.flowBytes * ROOM_FOR_LAYOUT, report);
 }
 
 function findTooDeep(value: unknown, depth: number): Path | undefined {
@@ -40,5 +46,5 @@ export function isWithinLimits(document: unknown, report: Report): boolean {
     report.error("too_large", ["nodes"], message);
     return false;
   }
-  return isSmallEnough(JSON.stringify(document) ?? "", report);
+  return isSmallEnough(JSON.stringify(document) ?? "", LIMITS.flowBytes, report);
 }

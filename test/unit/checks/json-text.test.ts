@@ -56,6 +56,12 @@ describe("flow files", () => {
     }
   });
 
+  it("too_large: counts no layout, so that a flow which was pulled can be pushed", () => {
+    const padded = (spaces) => readFlow(clean + " ".repeat(spaces)).problems;
+    expect(padded(2_000_000)).toEqual([]);
+    expect(padded(20_000_000)).toMatchObject([{ code: "too_large" }]);
+  });
+
   it("keeps __proto__ as a key of its own", () => {
     expect(Object.keys(readJson('{"__proto__": {"a": 1},}').value)).toEqual(["__proto__"]);
   });
