@@ -24,7 +24,7 @@ function pick(values: NodeJS.Dict<string>, wanted: (name: string) => boolean): S
 }
 
 export function readVars(file: string): Settings {
-  return existsSync(file) ? pick(parseEnv(readText(file)), () => true) : {};
+  return existsSync(file) ? pick(parseEnv(readText(file).replace(/\r\n?/g, "\n")), () => true) : {};
 }
 
 export function settingsIn(file: string): Settings {

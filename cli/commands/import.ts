@@ -8,9 +8,12 @@ import { decodeText, readText, writeJson } from "../files.ts";
 import { formatProblem, place } from "../flow-files.ts";
 import { emit, fail, note, plain, print } from "../output.ts";
 
+/** JSON starts with a bracket or a comment. */
 function convert(text: string, name: string) {
-  // JSON starts with a bracket or a comment.
-  if (!/^\s*([[{]|\/[/*])/.test(text)) return importCurl(text);
+  if (!/^\s*([[{]|\/[/*])/.test(text)) {
+    if (/curl/i.test(text)) return importCurl(text);
+    throw new ImportError(`${name} is neither JSON, which starts with {, nor a cURL command.`);
+  }
   const { value, problems } = readJson(text);
   if (problems[0]) throw new ImportError(`${name}: ${problems[0].message}`);
   return importFlow(value);

@@ -33,7 +33,7 @@ test("a token is made once, kept out of git and never printed, and the environme
   const site = project({
     "hi.json": greeting("Hello"),
     "composer.json": {},
-    ".dev.vars": "\uFEFFOPENAI_MODEL=big\r\nOPEN_AI_KEY=1",
+    ".dev.vars": "\uFEFFOPENAI_MODEL=big\r\n# Mine\rOPEN_AI_KEY=1",
   });
   spawnSync("git", ["init", "--quiet"], { cwd: site.cwd });
   const first = await site.dev();

@@ -127,6 +127,7 @@ test("import writes a tool or a flow, with its notes apart, and replaces no file
     expect(result.stdout + result.stderr).not.toContain("abc123def456");
   }
   expect((await site.json("import broken.json")).error.message).toContain("Line 2, column 11");
+  expect((await site.run("import -", { input: "```json\n{}\n```" })).stderr).toContain("neither JSON");
   expect(await site.json("import other.json")).toMatchObject({ code: 2, error: { code: "not_importable" } });
   expect((await site.json("import broken.json --out other.json")).error.code).toBe("exists");
 
