@@ -28,8 +28,8 @@ export class BodyReader {
   async read(isUrgent: boolean): Promise<Uint8Array | undefined> {
     if (!isUrgent && this.#lastBytes < FULL_READ_BYTES) {
       // Outside workerd a read is cheap, and there is no native stream to drain through.
-      if (this.#state === "direct" && typeof IdentityTransformStream === "function") this.#gather();
-      if (this.#state === "gathering") await this.#pause();
+      if (this.#state === "direct" && typeof IdentityTransformStream === "function") await this.#gather();
+      if (this.#state === "gathering") await this.#pause(GATHER_MS);
     }
     try {
       const { value } = await this.#reader.read();
@@ -47,7 +47,10 @@ export class BodyReader {
     this.#end();
   }
 
-  #gather(): void {
+  async #gather(): Promise<void> {
+    // The drain would otherwise take the thread before the first word's frame has left.
+    await this.#pause(0);
+    if (this.#state === "ended") return;
     this.#state = "gathering";
     this.#reader.releaseLock();
     const [drained, gathered] = this.#body.tee();
@@ -57,9 +60,9 @@ export class BodyReader {
     new Response(drained.pipeThrough(new IdentityTransformStream())).arrayBuffer().then(end, end);
   }
 
-  #pause(): Promise<void> {
+  #pause(ms: number): Promise<void> {
     return new Promise((resolve) => {
-      const timer = setTimeout(resolve, GATHER_MS);
+      const timer = setTimeout(resolve, ms);
       this.#wake = () => {
         clearTimeout(timer);
         resolve();

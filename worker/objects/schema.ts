@@ -10,8 +10,7 @@ export function storedFormat({ sql }: DurableObjectStorage): number {
  * Creates an object's tables, or brings them up to date. `migrations[n]` is the SQL that turns
  * format n into format n + 1, so a released entry is never edited.
  */
-export function migrate(storage: DurableObjectStorage, migrations: readonly string[]): void {
-  const format = storedFormat(storage);
+export function migrate(storage: DurableObjectStorage, migrations: readonly string[], format = storedFormat(storage)): void {
   if (format > migrations.length) {
     throw new LoggableError(
       `The stored data has format ${format}, and this Turnpike reads up to ${migrations.length}. Deploy a newer one.`,
@@ -21,9 +20,8 @@ export function migrate(storage: DurableObjectStorage, migrations: readonly stri
   storage.transactionSync(() => {
     for (const migration of migrations.slice(format)) storage.sql.exec(migration);
     // `PRAGMA user_version` is not allowed, and a view is billed fewer rows than a table.
-    storage.sql.exec(
-      `DROP VIEW IF EXISTS format; CREATE VIEW format AS SELECT ${migrations.length} AS version`,
-    );
+    if (format > 0) storage.sql.exec("DROP VIEW format");
+    storage.sql.exec(`CREATE VIEW format AS SELECT ${migrations.length} AS version`);
   });
 }
 
@@ -36,8 +34,9 @@ export class Tables {
   constructor(storage: DurableObjectStorage, migrations: readonly string[]) {
     this.#storage = storage;
     this.#migrations = migrations;
-    this.#exist = storedFormat(storage) > 0;
-    if (this.#exist) migrate(storage, migrations);
+    const format = storedFormat(storage);
+    this.#exist = format > 0;
+    if (this.#exist) migrate(storage, migrations, format);
   }
 
   /** No rows while the tables do not exist. */
@@ -62,7 +61,7 @@ export class Tables {
   }
 
   #create(): void {
-    if (!this.#exist) migrate(this.#storage, this.#migrations);
+    if (!this.#exist) migrate(this.#storage, this.#migrations, 0);
     this.#exist = true;
   }
 }

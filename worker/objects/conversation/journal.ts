@@ -99,6 +99,7 @@ export class Journal {
         insert();
       });
     }
+    if (before.seq === 0) this.#historyFloor = 0;
     if (this.#historyFloor !== Infinity) this.#history.push(...history);
   }
 
