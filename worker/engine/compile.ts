@@ -24,6 +24,8 @@ export interface Program {
   variables: ReadonlyMap<string, Variable>;
   optionalVariables: ReadonlySet<string>;
   memoryVariables: readonly string[];
+  /** The variables that a visitor or a model may write. */
+  collectedVariables: readonly string[];
   /** One exit for each node that has a `when` of its own. */
   jumps: readonly Exit[];
   /** The addresses that the author wrote, which the model may show as media. */
@@ -58,6 +60,9 @@ export function compile(flow: Flow): Program {
     variables: new Map(variables),
     optionalVariables: new Set(namesOf((variable) => variable.required === false)),
     memoryVariables: namesOf((variable) => variable.scope === "memory"),
+    collectedVariables: [
+      ...new Set(Object.values(flow.nodes).flatMap((node) => ("collect" in node && node.collect) || [])),
+    ],
     jumps: Object.entries(flow.nodes).flatMap(([to, { when, requires }]) =>
       when ? [{ to, when, requires, trigger: "when" as const }] : [],
     ),

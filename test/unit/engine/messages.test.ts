@@ -150,6 +150,13 @@ describe("what the model sends", () => {
     expect(chat.last.images).toEqual(allowed);
   });
 
+  test("nor from a tool's echo of a value that the model collected", () => {
+    const url = "https://other.test/a.png";
+    const chat = begin({}, { tools: { find: { saved: url } } });
+    chat.say("Hi", [call("remember", { x: url }), call("find")], `![a](${url})`);
+    expect([chat.vars.x, chat.last.images]).toEqual([url, undefined]);
+  });
+
   test("an attachment from any other address is refused, and a card loses its picture", () => {
     const chat = begin();
     const cards = [

@@ -1,4 +1,4 @@
-import { type Json, type JsonObject, stringsIn } from "../../../shared/json.ts";
+import { type Json, type JsonObject, own, stringsIn } from "../../../shared/json.ts";
 import type { Passage } from "../model.ts";
 import { type Run, type Scene, updateFacts } from "../run.ts";
 import { isWebUrl } from "./markdown.ts";
@@ -17,11 +17,13 @@ export function urlsIn(text: string): string[] {
   return found.flatMap((url) => [url, url.replace(/[).,;:!?\]]{1,4}$/, "")]);
 }
 
-/** An address that a tool only echoed from its parameters is still the model's own. */
+/** An address that a tool only echoed from its parameters or from a collected value is still the model's own. */
 export function trustUrlsIn(run: Run, result: Json, params: JsonObject): void {
-  const { trustedUrls } = run.state.facts;
-  const echoed = new Set(stringsIn(params).flatMap(urlsIn));
+  const { trustedUrls, variables } = run.state.facts;
   const found = new Set(stringsIn(result).flatMap(urlsIn));
+  if (found.size === 0) return;
+  const collected = run.program.collectedVariables.map((name) => own(variables, name));
+  const echoed = new Set(stringsIn([params, collected]).flatMap(urlsIn));
   const fresh = [...found].filter((url) => !echoed.has(url) && !trustedUrls.includes(url));
   if (fresh.length === 0) return;
   let characters = 0;
