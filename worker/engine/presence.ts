@@ -1,6 +1,7 @@
 import { localize } from "../../shared/language.ts";
 import type { Presence } from "../../shared/protocol.ts";
 import { openOffer } from "./accept.ts";
+import { canRetry } from "./agent/reply.ts";
 import type { Program } from "./compile.ts";
 import { currentNode } from "./run.ts";
 import { languagesOf } from "./scope.ts";
@@ -26,6 +27,6 @@ export function presenceOf(program: Program, state: State): Presence {
     progress: progress === undefined ? undefined : localize(progress, languagesOf({ program, state })),
     avatar,
     operator,
-    canRetry: (!busy && status === "open" && state.turn.canRetry) || undefined,
+    canRetry: canRetry(state) || undefined,
   };
 }

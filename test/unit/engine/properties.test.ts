@@ -136,7 +136,10 @@ const ACTIONS = {
   settle: (chat) => chat.pass(0),
   wait: (chat) => chat.pass(25),
   stop: (chat) => chat.send({ type: "stop", id: chat.state.model?.id ?? "none", text: "Par" }),
-  retry: (chat) => chat.send({ type: "retry" }),
+  retry(chat) {
+    const isOffered = chat.presence.canRetry === true;
+    expect(chat.dispatch({ type: "retry" }) === undefined).toBe(isOffered);
+  },
   claim: (chat) => chat.operate("claim"),
   handBack: (chat) => chat.operate("handBack"),
   crash(chat) {

@@ -98,7 +98,7 @@ describe("runaways and errors", () => {
     expect([chat.say("Hi", failed("timeout")), chat.toolCalls.length]).toEqual([["timeout"], 1]);
   });
 
-  test("a stopped reply can't be tried again once a hook has led to another node", () => {
+  test("a stopped reply can't be tried again while its hooks run, or once one has led to another node", () => {
     const a = agent({
       hooks: [{ tool: "save", storeIn: "plan" }],
       edges: [{ if: { var: "plan", op: "filled" }, to: "b" }],
@@ -107,6 +107,7 @@ describe("runaways and errors", () => {
     const chat = begin({ a, b }, { manual: true, tools: { save: "Pro" } });
     chat.say("Hi");
     chat.send({ type: "stop", id: chat.presence.writing, text: "Well" });
+    expect(chat.presence.canRetry).toBeUndefined();
     chat.pass(0, "Too late.");
     expect([chat.node, chat.presence.canRetry]).toEqual(["b", undefined]);
     expect(chat.send({ type: "retry" }).code).toBe("not_on_offer");

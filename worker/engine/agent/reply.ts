@@ -7,7 +7,7 @@ import { render } from "../messages/render.ts";
 import { deliver } from "../messages/send.ts";
 import type { Completion, Passage } from "../model.ts";
 import { doNext, type Run, trace } from "../run.ts";
-import type { Draft, ModelEffect, Task } from "../state.ts";
+import type { Draft, ModelEffect, State, Task } from "../state.ts";
 import { endTurn } from "./hooks.ts";
 import { withoutNotes } from "./notes.ts";
 import { readCalls } from "./read-calls.ts";
@@ -115,10 +115,14 @@ export function stopReply(run: Run, { id, text }: EventOf<"stop">): void {
   endTurn(run);
 }
 
+export function canRetry({ status, waiting, turn }: State): boolean {
+  return status === "open" && waiting && turn.canRetry === true;
+}
+
 export function retry(run: Run) {
   const { state } = run;
   if (state.status === "closed") return CLOSED;
-  if (state.status !== "open" || !state.waiting || !state.turn.canRetry) {
+  if (!canRetry(state)) {
     return { code: "not_on_offer", message: "There is nothing to try again." } as const;
   }
   noteOutsideInput(run, state.turn.message);
