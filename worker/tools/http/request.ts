@@ -1,4 +1,4 @@
-import type { ToolOf } from "../../../shared/flow/tool.ts";
+import { HEADER_NAME, type ToolOf } from "../../../shared/flow/tool.ts";
 import { isObject, type JsonObject, stringsIn } from "../../../shared/json.ts";
 import { tokensIn } from "../../../shared/templates.ts";
 import type { ToolCall } from "../../runtime/ports.ts";
@@ -15,8 +15,6 @@ export interface Outgoing {
   body: string | undefined;
   isAsset: boolean;
 }
-
-const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 
 export function buildRequest(tool: ToolOf<"http">, call: ToolCall, secrets: Secrets): Outgoing {
   const method = tool.method ?? "GET";
