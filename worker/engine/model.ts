@@ -35,6 +35,8 @@ export interface ModelRequest {
   functions: ModelFunction[];
   /** The function that the model must call. */
   force?: string;
+  /** The function whose `text` argument is a reply, and so is streamed like one. */
+  speaks?: string;
 }
 
 export interface Completion {

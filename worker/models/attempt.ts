@@ -34,7 +34,7 @@ export function attempt(
 ): Promise<Completion | ModelError> {
   const api = APIS[target.provider.api];
   const { promise, resolve } = Promise.withResolvers<Completion | ModelError>();
-  const reply = new Reply(output);
+  const reply = new Reply(output, request.speaks);
   const connection = new AbortController();
   let body: BodyReader | undefined;
   let isSettled = false;

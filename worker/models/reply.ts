@@ -2,6 +2,7 @@ import type { JsonObject } from "../../shared/json.ts";
 import { LIMITS } from "../../shared/limits.ts";
 import type { Usage } from "../../shared/trace.ts";
 import type { Completion, FunctionCall } from "../engine/model.ts";
+import { CallText } from "./call-text.ts";
 import { ModelError } from "./failure.ts";
 import { isJson } from "./json.ts";
 import { sealOpaque, type Target } from "./targets.ts";
@@ -33,10 +34,18 @@ export class Reply {
   #bytes = 0;
   #reasoningCharacters = 0;
   readonly #filter: ThinkFilter;
+  readonly #output: ThinkOutput;
+  readonly #speaks: string | undefined;
+  /** The first call to the function that speaks. */
+  #spoken: { call: object; text: CallText; isShown?: boolean } | undefined;
 
-  constructor(output: ThinkOutput) {
+  constructor(output: ThinkOutput, speaks?: string) {
+    this.#output = output;
+    this.#speaks = speaks;
     this.#filter = new ThinkFilter({
       show: (text) => {
+        // The model's own text is the first message, and takes the place of its call's.
+        if (this.#spoken?.isShown && this.#text === "") output.retract();
         this.#text += text;
         output.show(text);
       },
@@ -48,7 +57,7 @@ export class Reply {
   }
 
   get hasText(): boolean {
-    return this.#text !== "";
+    return this.#text !== "" || this.#spoken?.isShown === true;
   }
 
   addText(text: string): void {
@@ -68,6 +77,17 @@ export class Reply {
     const call = { id: "", name: "", arguments: "", fields: {} };
     if (this.calls.push(call) > MOST_CALLS) throw tooLarge(`${MOST_CALLS} calls`);
     return call;
+  }
+
+  /** Takes note of a piece of a call's arguments, which may be all the words that the reply has. */
+  hearCall(call: { name: string }, piece: string): void {
+    if (call.name !== this.#speaks) return;
+    this.flush();
+    const spoken = (this.#spoken ??= { call, text: new CallText() });
+    const text = spoken.call === call && this.#text === "" ? spoken.text.push(piece) : "";
+    if (text === "") return;
+    spoken.isShown = true;
+    this.#output.show(text);
   }
 
   /** Servers leave out counts, or send them as text. */

@@ -106,15 +106,14 @@ export function buildRequest(
   // Gemini refuses a function call that follows no user message.
   if (before[0]?.role === "assistant" && before[0].calls) before.unshift({ role: "user", text: CONTINUE });
   const turnStart = before.at(-1)?.role === turn[0]?.role ? before.length - 1 : before.length;
-  const functions = functionsAt(scene)
-    .filter((offered) => isOpen(scene, offered))
-    .map(({ name, description, parameters }) => ({ name, description, parameters }));
+  const functions = functionsAt(scene).filter((offered) => isOpen(scene, offered));
   return {
     settings: model,
     system,
     messages: alternating([...before, ...turn]),
     turnStart,
-    functions,
+    functions: functions.map(({ name, description, parameters }) => ({ name, description, parameters })),
     force: effect.force,
+    speaks: functions.find(({ kind }) => kind === "message")?.name,
   };
 }

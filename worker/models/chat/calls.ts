@@ -31,6 +31,7 @@ export function callJoiner(reply: Reply): (delta: CallDelta) => void {
     }
     reply.count(written);
     call.arguments += written;
+    reply.hearCall(call, written);
     for (const [field, value] of Object.entries(fields)) {
       if (value && reply.keepsReasoning(JSON.stringify(value).length)) call.fields[field] = value;
     }

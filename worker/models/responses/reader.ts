@@ -9,7 +9,7 @@ type Event = ResponseStreamEvent | (Partial<Response> & { type?: undefined });
 export function responsesReader(reply: Reply): (data: string) => boolean {
   /** Items as they finish. The last event repeats them, though not on every server. */
   const items: ResponseOutputItem[] = [];
-  let hasOpenCall = false;
+  let openCall: { name: string; id?: string } | undefined;
   let hasText = false;
   let isNewMessage = false;
 
@@ -37,7 +37,7 @@ export function responsesReader(reply: Reply): (data: string) => boolean {
     const output = response.output && response.output.length > items.length ? response.output : items;
     for (const item of output) takeItem(item);
     // A call that began and never ended counts as cut off.
-    if (hasOpenCall && output === items) reply.addCall().arguments = "{";
+    if (openCall && output === items) reply.addCall().arguments = "{";
     if (!hasText) {
       for (const part of output.flatMap((item) => (item.type === "message" ? item.content : []))) {
         reply.isRefusal ||= part.type === "refusal";
@@ -65,10 +65,13 @@ export function responsesReader(reply: Reply): (data: string) => boolean {
         return false;
       case "response.output_item.added":
         isNewMessage = true;
-        hasOpenCall ||= event.item.type === "function_call";
+        if (event.item.type === "function_call") openCall = event.item;
+        return false;
+      case "response.function_call_arguments.delta":
+        if (openCall && openCall.id === (event.item_id ?? openCall.id)) reply.hearCall(openCall, event.delta);
         return false;
       case "response.output_item.done":
-        if (event.item.type === "function_call") hasOpenCall = false;
+        if (event.item.type === "function_call") openCall = undefined;
         items.push(event.item);
         return false;
       case "response.completed":
