@@ -1,7 +1,8 @@
 import * as v from "valibot";
 import { ErrorBodySchema } from "../shared/api/common.ts";
+import { messageOf } from "../shared/errors.ts";
 import type { Problem } from "../shared/problem.ts";
-import { CommandError, messageOf } from "./errors.ts";
+import { CommandError } from "./errors.ts";
 
 /** The server's own refusal. */
 export class ApiRefusal extends CommandError {

@@ -1,4 +1,5 @@
 import { getSystemErrorMessage } from "node:util";
+import { messageOf } from "../shared/errors.ts";
 
 /** A failure that the user can act on. The command prints its message alone. */
 export class CommandError extends Error {
@@ -8,10 +9,6 @@ export class CommandError extends Error {
     super(message);
     this.code = code;
   }
-}
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
 }
 
 export function hasCode(error: unknown, code: string): boolean {

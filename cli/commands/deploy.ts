@@ -1,11 +1,12 @@
 import { setTimeout } from "node:timers/promises";
+import { messageOf } from "../../shared/errors.ts";
 import { addressLines } from "../addresses.ts";
 import type { Client } from "../client.ts";
 import { command } from "../command.ts";
 import { findProblems } from "../deploy/preflight.ts";
 import { ensureAdminToken, gatherSecrets, leftBehind } from "../deploy/secrets.ts";
 import { uploadWorker } from "../deploy/wrangler.ts";
-import { CommandError, messageOf } from "../errors.ts";
+import { CommandError } from "../errors.ts";
 import { flowIdOf, FLOWS_FOLDER, flowsIn, formatProblem, ownFolder } from "../flow-files.ts";
 import { readWorkerConfig } from "../local/config.ts";
 import { emit, fail, note, plain, print } from "../output.ts";

@@ -1,8 +1,8 @@
 import { Upload } from "lucide-preact";
 import { useState } from "preact/hooks";
+import { messageOf } from "../../shared/errors.ts";
 import { nameFault, slugOf } from "../editor/document/naming.ts";
 import { freeName, textOf } from "../editor/document/values.ts";
-import { messageOf } from "../lib/api.ts";
 import { href, navigate } from "../lib/router.ts";
 import { useLoad } from "../lib/use-load.ts";
 import { Dialog } from "../ui/dialog.tsx";

@@ -2,7 +2,7 @@ import { SendHorizontal } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import * as v from "valibot";
-import { messageOf } from "../lib/api.ts";
+import { messageOf } from "../../shared/errors.ts";
 import { kept } from "../lib/storage.ts";
 import { Button } from "../ui/button.tsx";
 import { Notice } from "../ui/display.tsx";

@@ -1,6 +1,7 @@
 import type { DocumentInfo, SavedDocument } from "../../shared/api/knowledge.ts";
+import { messageOf } from "../../shared/errors.ts";
 import type { Json } from "../../shared/json.ts";
-import { api, ApiError, apiPath, ignoreMissing, messageOf } from "../lib/api.ts";
+import { api, ApiError, apiPath, ignoreMissing } from "../lib/api.ts";
 import { session } from "../lib/session.ts";
 import { createStore } from "../lib/store.ts";
 import { type Picked, refusalOf } from "./files.ts";

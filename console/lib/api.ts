@@ -75,7 +75,3 @@ export const api = {
   put: <T>(path: string, body?: unknown, options?: CallOptions) => call<T>("PUT", path, body, options),
   delete: <T>(path: string, options?: CallOptions) => call<T>("DELETE", path, undefined, options),
 };
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
+import { messageOf } from "../../shared/errors.ts";
 import { toast } from "../ui/toast.tsx";
-import { messageOf } from "./api.ts";
 
 /** Makes an event handler of async work, with a flag for while it runs. A failure becomes a toast. */
 export function useAction<Args extends unknown[]>(work: (...args: Args) => Promise<unknown>) {

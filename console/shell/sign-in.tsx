@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import type { Session } from "../../shared/api/session.ts";
-import { api, ApiError, messageOf } from "../lib/api.ts";
+import { messageOf } from "../../shared/errors.ts";
+import { api, ApiError } from "../lib/api.ts";
 import { useTitle } from "../lib/router.ts";
 import { signIn } from "../lib/session.ts";
 import { Button } from "../ui/button.tsx";

@@ -1,7 +1,7 @@
 import { X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { messageOf } from "../lib/api.ts";
+import { messageOf } from "../../shared/errors.ts";
 import { createStore, useStore } from "../lib/store.ts";
 import { Button, classes, IconButton } from "./button.tsx";
 import { Notice } from "./display.tsx";

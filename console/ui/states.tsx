@@ -1,6 +1,6 @@
 import { CloudAlert, LoaderCircle, type LucideIcon, RotateCw } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { messageOf } from "../lib/api.ts";
+import { messageOf } from "../../shared/errors.ts";
 import type { Loaded } from "../lib/use-load.ts";
 import { Button } from "./button.tsx";
 import type { Tone } from "./display.tsx";

@@ -1,8 +1,8 @@
+import { messageOf } from "../../shared/errors.ts";
 import type { Program } from "../../worker/engine/compile.ts";
 import type { Settings } from "../../worker/env.ts";
 import { NO_KNOWLEDGE, stubbedTools } from "../../worker/flow-tests/stubs.ts";
 import { chatBody } from "../../worker/models/chat/request.ts";
-import { messageOf } from "../../worker/models/failure.ts";
 import { createModelPort } from "../../worker/models/index.ts";
 import { resolveTargets } from "../../worker/models/targets.ts";
 import type { ModelPort } from "../../worker/runtime/ports.ts";

@@ -1,7 +1,7 @@
 // Compares two ways to route on the model that OPENAI_* names: npm run eval [-- LINES.jsonl]
 import { readFile } from "node:fs/promises";
 import * as v from "valibot";
-import { messageOf } from "../../worker/models/failure.ts";
+import { messageOf } from "../../shared/errors.ts";
 import { INTENTS } from "./flow.ts";
 import { evaluate } from "./run.ts";
 import { isRight, type Line, type Result, score } from "./score.ts";

@@ -5,7 +5,6 @@ import { chatReader } from "./chat/reader.ts";
 import { chatBody } from "./chat/request.ts";
 import { readEvents } from "./events.ts";
 import { asModelError, ModelError } from "./failure.ts";
-import { post } from "./post.ts";
 import type { ApiName } from "./providers.ts";
 import { checkForcing, isTextAfterCalls } from "./quirks.ts";
 import { Reply } from "./reply.ts";
@@ -16,8 +15,8 @@ import type { ThinkOutput } from "./think.ts";
 import { type Deadlines, watchStream } from "./watchdog.ts";
 
 const APIS: Record<ApiName, Api> = {
-  chat: { body: chatBody, reader: chatReader },
-  responses: { body: responsesBody, reader: responsesReader },
+  chat: { path: "/chat/completions", body: chatBody, reader: chatReader },
+  responses: { path: "/responses", body: responsesBody, reader: responsesReader },
 };
 
 export interface AttemptOptions {
@@ -67,7 +66,9 @@ export function attempt(
 
   async function stream(): Promise<void> {
     const sent = api.body(request, target);
-    const response = await post(target.provider, sent, connection.signal);
+    const response = await target.provider.client
+      .post(api.path, { body: sent, stream: true, signal: connection.signal })
+      .asResponse();
     if (!response.body) return;
     body = new BodyReader(response.body);
     if (isSettled) return body.cancel();

@@ -1,4 +1,5 @@
-import { ModelError, messageOf } from "./failure.ts";
+import { messageOf } from "../../shared/errors.ts";
+import { ModelError } from "./failure.ts";
 
 /** Less than the time between two frames to the visitor, so it doesn't show. */
 const GATHER_MS = 20;

@@ -4,8 +4,6 @@ import { isObject } from "../../shared/json.ts";
 import type { Failure } from "../../shared/trace.ts";
 import type { Provider } from "./providers.ts";
 
-export { messageOf };
-
 export type FailureCode =
   | "aborted"
   | "bad_reply"
@@ -79,7 +77,7 @@ export function asModelError(error: unknown): ModelError {
   return failure;
 }
 
-export function retryAfterMs(headers: Headers | undefined): number | undefined {
+function retryAfterMs(headers: Headers | undefined): number | undefined {
   const milliseconds = Number(headers?.get("retry-after-ms") || NaN);
   if (milliseconds >= 0) return milliseconds;
   const after = headers?.get("retry-after");

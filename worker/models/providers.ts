@@ -7,12 +7,9 @@ export type ApiName = "chat" | "responses";
 export interface Provider {
   /** What its settings begin with: `OPENAI`, or `PROVIDER_<NAME>`. */
   prefix: string;
-  /** For embeddings and speech. It never retries by itself. */
+  /** Never retries by itself. */
   client: OpenAI;
   api: ApiName;
-  /** Where a reply is asked for, and with what. */
-  url: string;
-  headers: Record<string, string>;
   host: string;
   /** Whether this is OpenAI's own address. */
   isOpenAi: boolean;
@@ -33,8 +30,6 @@ const API_NAMES = new Map<string, ApiName>([
   ["chatcompletions", "chat"],
   ["responses", "responses"],
 ]);
-
-const API_PATHS: Record<ApiName, string> = { chat: "/chat/completions", responses: "/responses" };
 
 /** Keyed by the settings' values, so it holds one entry for each provider that is set up. */
 const providers = new Map<string, Provider>();
@@ -69,19 +64,10 @@ export function resolveProvider(settings: Settings, name?: string): ResolvedProv
     return notSetUp(`${prefix}_IDLE_SECONDS must be a number above 0.`);
 
   const secrets = [key ?? "", ...url.searchParams.values()];
-  // People paste the endpoint's whole address, which would be added to again.
-  url.pathname = url.pathname.replace(/\/(chat\/completions|responses)\/?$/, "");
   const provider = {
     prefix,
     client: createClient(url, key),
     api,
-    url: url.origin + url.pathname.replace(/\/$/, "") + API_PATHS[api] + url.search,
-    headers: {
-      "Content-Type": "application/json",
-      // Workers send none of their own, and some gateways refuse a request without one.
-      "User-Agent": "Turnpike",
-      ...(key && { Authorization: `Bearer ${key}` }),
-    },
     host: url.hostname,
     isOpenAi,
     idleMs,
@@ -110,6 +96,8 @@ function prefixOf(settings: Settings, name: string | undefined): Prefix {
 }
 
 function createClient(url: URL, key: string | undefined): OpenAI {
+  // People paste the endpoint's whole address, which the SDK would add to again.
+  url.pathname = url.pathname.replace(/\/(chat\/completions|responses)\/?$/, "");
   // Each option is given, because the SDK fills a missing one from the default provider's settings.
   return new OpenAI({
     baseURL: url.href,

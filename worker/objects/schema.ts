@@ -10,7 +10,11 @@ export function storedFormat({ sql }: DurableObjectStorage): number {
  * Creates an object's tables, or brings them up to date. `migrations[n]` is the SQL that turns
  * format n into format n + 1, so a released entry is never edited.
  */
-export function migrate(storage: DurableObjectStorage, migrations: readonly string[], format = storedFormat(storage)): void {
+export function migrate(
+  storage: DurableObjectStorage,
+  migrations: readonly string[],
+  format = storedFormat(storage),
+): void {
   if (format > migrations.length) {
     throw new LoggableError(
       `The stored data has format ${format}, and this Turnpike reads up to ${migrations.length}. Deploy a newer one.`,

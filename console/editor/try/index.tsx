@@ -1,8 +1,9 @@
 import "./try.css";
 import { RotateCw, X } from "lucide-preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { messageOf } from "../../../shared/errors.ts";
 import type { JsonObject } from "../../../shared/json.ts";
-import { api, apiPath, messageOf } from "../../lib/api.ts";
+import { api, apiPath } from "../../lib/api.ts";
 import { isNearEnd } from "../../lib/scroll.ts";
 import { useAction } from "../../lib/use-action.ts";
 import { useLoad } from "../../lib/use-load.ts";
