@@ -91,9 +91,11 @@ export function createShell(options: Options, findParent: () => Element | null, 
       return method ? method(...args) : console.error(`Turnpike: there is no command "${command}".`);
     }
     queue.push([command, ...args]);
-    const concernsConversation = /^(event|reset)$/.test(command) || (command === "identify" && !args[0]);
-    if (/^(open|toggle|send|resume)$/.test(command) || (concernsConversation && saved.read().activeAt))
-      void load();
+    const { activeAt, anonymous, identified } = saved.read();
+    // A page that signs its visitor out may be gone before the chat could load.
+    if (command === "reset" ? anonymous || identified : command === "identify" && !args[0] && identified)
+      saved.write({ anonymous: undefined, identified: undefined, activeAt: undefined });
+    if (/^(open|toggle|send|resume)$/.test(command) || (command === "event" && activeAt)) void load();
   }
 
   // Page routers replace the body, and frameworks render the container late.

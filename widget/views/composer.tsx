@@ -14,7 +14,9 @@ export function Composer({ context, state, placeholder }: Props & { state: State
   const box = useRef<HTMLTextAreaElement>(null);
   const [draft, setDraft] = useState("");
   const field = state.messages.at(-1)?.input;
-  const canStop = state.presence.busy && state.link === "online" && !draft.trim();
+  // A tool that has been called cannot be taken back.
+  const canStop =
+    state.presence.busy && state.presence.progress === undefined && state.link === "online" && !draft.trim();
 
   function write(text: string) {
     if (box.current) box.current.value = text;

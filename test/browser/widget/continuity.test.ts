@@ -173,6 +173,19 @@ describe("identity", () => {
     for (const trace of ["Ann's", ann.conversation, ann.token]) expect(left).not.toContain(trace);
   });
 
+  test.each([[["reset"]], [["identify", null]]])(
+    "%j holds even if the chat never loads on that page",
+    async (call) => {
+      const chat = await chatAsAnn();
+      await chat.page.route(/\/chat[-.][^/]*js/, (route) => route.abort());
+      const failed = chat.page.waitForEvent("requestfailed");
+      await chat.page.reload();
+      await failed;
+      await chat.command(...call);
+      expect(await storage(chat)).not.toContain(chat.received[0].token);
+    },
+  );
+
   test("the next visitor at this browser gets neither the transcript nor what was left unsent", async () => {
     const chat = await chatAsAnn();
     const url = chat.page.url();

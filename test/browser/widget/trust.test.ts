@@ -118,6 +118,7 @@ describe("text stays text", () => {
     const chat = await world.openChat({ flow });
     await chat.say("Where is it?");
     await chat.log.getByText("Finding your order…").waitFor();
+    expect(await chat.button("Stop").count()).toBe(0);
     gate.release();
     await chat.log.getByText("It has shipped.").waitFor();
     await chat.settled();
