@@ -71,10 +71,12 @@ test.each([true, false])(
 test("deletion reaches more memories than one batch, and hides those it has yet to reach", async () => {
   const flow = await newFlow(FLOW);
   const memories = Array.from({ length: 120 }, (_, n) => env.MEMORIES.getByName(`${flow}/user:${n}`));
-  await Promise.all(memories.map((memory) => memory.write(flow, { city: "Zzyzx", old: true })));
+  await Promise.all(
+    memories.map((memory) => memory.write({ flow, version: 1 }, { city: "Zzyzx", old: true })),
+  );
   await api("DELETE", `/api/flows/${flow}`);
   await newFlow(FLOW, flow);
-  await Promise.all(memories.map((memory) => memory.write(flow, { city: "Oslo" })));
+  await Promise.all(memories.map((memory) => memory.write({ flow, version: 2 }, { city: "Oslo" })));
   for (const memory of memories) expect(await memory.read(flow)).toEqual({ city: "Oslo" });
   const owed = () =>
     runInDurableObject(env.FLOWS.getByName(flow), (_, { storage }) =>
@@ -82,4 +84,12 @@ test("deletion reaches more memories than one batch, and hides those it has yet 
     );
   await expect.poll(owed).toEqual([]);
   for (const memory of memories) expect(await everythingStored(memory)).toBe('city\n1\n"Oslo"');
+});
+
+test("a deleted flow's conversation writes no memory for a new flow of the same id", async () => {
+  const flow = await newFlow(FLOW);
+  await api("DELETE", `/api/flows/${flow}`);
+  await newFlow(FLOW, flow);
+  await memoryOf(flow).write({ flow, version: 1 }, { city: "Zzyzx" });
+  expect(await everythingStored(memoryOf(flow))).toBe("");
 });

@@ -145,10 +145,10 @@ export class FlowStore extends DurableObject<Env> {
     return { generation: state?.generation ?? 0, retentionDays: state?.published?.access.retentionDays };
   }
 
-  /** Notes a Memory object, for deletion to find. Gives the generation, or nothing once deleted. */
-  enrolMemory(objectId: string): number | undefined {
+  /** Notes a Memory object, for deletion to find. Gives the generation, or nothing if the writer's version is deleted. */
+  enrolMemory(objectId: string, version: number): number | undefined {
     const generation = this.generation();
-    if (generation > 0 && !this.info()) return undefined;
+    if (version <= generation) return undefined;
     this.#tables.write("INSERT OR IGNORE INTO memories VALUES (?, ?)", generation, objectId);
     return generation;
   }

@@ -26,10 +26,10 @@ export class Memory extends DurableObject<Env> {
   }
 
   /** Sets the given variables and keeps the others. Null clears one. */
-  write(flow: string, values: JsonObject): Promise<void> {
+  write({ flow, version }: { flow: string; version: number }, values: JsonObject): Promise<void> {
     // Later calls wait, so that they cannot overtake this one while the flow is asked.
     return this.ctx.blockConcurrencyWhile(async () => {
-      const generation = await this.env.FLOWS.getByName(flow).enrolMemory(this.ctx.id.toString());
+      const generation = await this.env.FLOWS.getByName(flow).enrolMemory(this.ctx.id.toString(), version);
       if (generation === undefined) return;
       for (const [name, value] of Object.entries(values)) {
         if (value === null) this.#tables.write("DELETE FROM memory WHERE name = ?", name);

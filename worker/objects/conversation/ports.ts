@@ -12,9 +12,9 @@ import type { Header } from "./journal.ts";
 
 const MEMORY_DEADLINE_MS = 3_000;
 
-type Owner = Pick<Header, "flow" | "memoryKey">;
+type Owner = Pick<Header, "flow" | "version" | "memoryKey">;
 
-export function memoryOf(env: Env, { flow, memoryKey }: Owner) {
+export function memoryOf(env: Env, { flow, memoryKey }: Omit<Owner, "version">) {
   return memoryKey === undefined ? undefined : env.MEMORIES.getByName(`${flow}/${memoryKey}`);
 }
 
@@ -42,7 +42,8 @@ export function createPorts(env: Env, owner: Owner): Ports {
     memory: {
       async write(values) {
         const memory = memoryOf(env, owner);
-        if (memory) await withDeadline(memory.write(owner.flow, values), MEMORY_DEADLINE_MS);
+        const { flow, version } = owner;
+        if (memory) await withDeadline(memory.write({ flow, version }, values), MEMORY_DEADLINE_MS);
       },
     },
   };
