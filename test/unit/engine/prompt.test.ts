@@ -167,9 +167,39 @@ describe("routing", () => {
 
   test("the prompt pairs each exit's condition with its function", () => {
     expect(systemOf(agent({ collect: ["name"], edges })).match(/^- .*/gm)).toEqual([
-      "- They ask about billing: call go_to_b",
+      "- They ask about billing: call b",
       "- The goal of this step is complete, and you know name: call complete_goal",
     ]);
+  });
+
+  test("an exit has its target's name, unless a provider would refuse it or another function has it", () => {
+    const targets = ["billing", "2nd line", "退货", "find", "remember"];
+    const a = agent({ tools: ["find"], edges: targets.map((to) => ({ when: `About ${to}`, to })) });
+    const nodes = Object.fromEntries(targets.map((id) => [id, agent()]));
+    const tools = { find: { type: "code", description: "Finds", code: "return 1" } };
+    const chat = converse(flowOf({ a, ...nodes }, { tools }));
+    chat.say("Hi", "Hello.");
+    const [{ functions, system }] = chat.requests;
+    const exits = ["billing", "go_to_2nd_line", "go_to__", "go_to_find", "go_to_remember"];
+    expect(functions.map(({ name }) => name)).toEqual(["find", ...exits, "send_message"]);
+    expect(system).toContain("reply in plain text or call find or send_message.");
+  });
+
+  test("an exit is also known by the prefixed name that stored turns hold", () => {
+    const chat = converse(flowOf({ a: agent({ edges }), b: agent() }, { variables }));
+    chat.say("My bill", call("go_to_b"), "About your bill.");
+    expect(chat.state.main.node).toBe("b");
+  });
+
+  test("an agent with exits and no media can stay by a call, and sends only its text", () => {
+    const chat = converse(flowOf({ a: agent({ media: [], edges }), b: agent() }, { variables }));
+    const send = (args) => call("send_message", args);
+    chat.say("Hi", send({ text: "Pick", quickReplies: ["One"] }), send({ text: "Hello." }));
+    const [{ functions, speaks }] = chat.requests;
+    expect(functions.at(-1).parameters.properties).toEqual({ text: { type: "string" } });
+    expect(speaks).toBe("send_message");
+    expect(chat.messages.at(-1)).toMatchObject({ text: "Hello." });
+    expect(JSON.stringify(chat.messages)).not.toContain("Pick");
   });
 
   test("an agent that the model can't leave is told nothing of it", () => {

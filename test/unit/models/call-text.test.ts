@@ -9,7 +9,7 @@ function piecesOf(written, size) {
   return written.match(new RegExp(`.{1,${size}}`, "gsu")).map((piece) => text.push(piece));
 }
 
-test("any text comes out whole and well formed, however it is escaped and split", () => {
+test("any text comes out whole and well formed, however it is escaped and split", async () => {
   const asAscii = (json) =>
     json.replace(/[^ -~\n]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
   const property = fc.property(
@@ -23,7 +23,7 @@ test("any text comes out whole and well formed, however it is escaped and split"
       expect(pieces.every((piece) => piece.isWellFormed())).toBe(true);
     },
   );
-  fc.assert(property, { seed: 1, numRuns: 300 });
+  await fc.assert(property, { seed: 1, numRuns: 300 });
 });
 
 test.for([

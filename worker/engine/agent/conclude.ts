@@ -6,7 +6,7 @@ import { doNext, type Run } from "../run.ts";
 import { CUT_MARK, cutToBytes, jsonBytes } from "../size.ts";
 import type { Reply, Slot } from "../state.ts";
 import { unfilled } from "../variables.ts";
-import { functionsAt } from "./functions.ts";
+import { functionNamed, functionsAt } from "./functions.ts";
 import { addHistory } from "./history.ts";
 import { hookTasks } from "./hooks.ts";
 import { refuse } from "./read-calls.ts";
@@ -33,7 +33,7 @@ export function requestedExit(run: Run, slots: Slot[]): Exit | "endCall" | undef
   const toolFailed = slots.some(({ args, refused }) => args && refused);
   for (const [index, slot] of slots.entries()) {
     if (!slot.exit) continue;
-    const offered = functionsAt(run).find(({ name }) => name === slot.name);
+    const offered = functionNamed(functionsAt(run), slot.name);
     const edge = offered?.kind === "exit" ? offered.edge : undefined;
     const missing = unfilled(run, edge?.requires);
     if (!toolFailed && missing.length === 0) return edge ?? "endCall";

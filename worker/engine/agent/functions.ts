@@ -1,6 +1,6 @@
 import { BACK } from "../../../shared/flow/edge.ts";
 import { END_CALL } from "../../../shared/flow/tool.ts";
-import type { Parameter } from "../../../shared/flow/variable.ts";
+import { needsArgument, type Parameter } from "../../../shared/flow/variable.ts";
 import type { JsonObject } from "../../../shared/json.ts";
 import { derive, type Exit, known, type Node, type Program, settingsAt } from "../compile.ts";
 import type { ModelFunction } from "../model.ts";
@@ -18,6 +18,8 @@ export type Offered = ModelFunction & Meaning;
 
 /** The argument with which the model names an entry of a transfer's directory. */
 export const CALLEE = "transfer_to";
+
+const OWN_NAMES = [END_CALL, "complete_goal", "go_back", "remember", "send_message"];
 
 const JSON_TYPES = { text: "string", number: "number", boolean: "boolean", list: "array", object: "object" };
 const FORMAT_HINTS = {
@@ -58,17 +60,29 @@ function toolFunction(program: Program, name: string): Offered {
   }
   const { description = "", parameters = {} } = known(program.tools.get(name), name);
   const entries = Object.entries(parameters);
-  const required = entries.filter(([, each]) => each.required !== false && each.default === undefined);
-  const names = required.map(([key]) => key);
+  const names = entries.filter(([, each]) => needsArgument(each)).map(([key]) => key);
   return { kind: "tool", name, description, parameters: parametersOf(entries, names) };
 }
 
-function exitFunction(
-  program: Program,
-  edge: Exit,
-  collected: [string, Parameter][],
-  goal?: string,
-): Offered {
+/**
+ * The target's own id where that will do. With a prefix in common, the exits together outweigh the
+ * function that replies, and a small model starts on one before it knows whether any fits.
+ */
+function nameAfter(target: string, reserved: ReadonlySet<string | undefined>): string {
+  if (target === BACK) return "go_back";
+  return /^[a-z][\w-]{0,59}$/i.test(target) && !reserved.has(target) ? target : prefixedName(target);
+}
+
+const prefixedName = (target: string) => `go_to_${target.replace(/[^\w-]+/g, "_")}`.slice(0, 60);
+
+/** What a node's exits have in common. */
+interface Exits {
+  collected: [string, Parameter][];
+  goal: string | undefined;
+  reserved: ReadonlySet<string | undefined>;
+}
+
+function exitFunction(program: Program, edge: Exit, { collected, goal, reserved }: Exits): Offered {
   const target = program.nodes.get(edge.to);
   const names = Object.keys((target?.type === "transfer" && target.directory) || {});
   const callee: [string, Parameter][] =
@@ -83,13 +97,11 @@ function exitFunction(
     const description = `Call this when the goal of this step is complete${goal ? `: ${goal}` : "."}${needs}`;
     return { kind: "exit", edge, condition, name: "complete_goal", description, parameters };
   }
-  const slug = edge.to === BACK ? "go_back" : `go_to_${edge.to.replace(/[^\w-]+/g, "_")}`;
-  const name = edge.name ?? slug.slice(0, 60);
   return {
     kind: "exit",
     edge,
     condition,
-    name,
+    name: edge.name ?? nameAfter(edge.to, reserved),
     description: `Call this when: ${edge.when}${needs}`,
     parameters,
   };
@@ -104,9 +116,9 @@ function buildFunctions(program: Program, node: Node, agent: string | undefined)
     ({ trigger }) => trigger === "when" || (trigger === "default" && isStage(node)),
   );
   const exits = [...own, ...program.jumps.filter(({ to }) => to !== node.id)];
-  const functions = exits.map((edge) =>
-    exitFunction(program, edge, collected, "goal" in node ? node.goal : undefined),
-  );
+  const reserved = new Set([...OWN_NAMES, ...program.tools.keys(), ...exits.map(({ name }) => name)]);
+  const goal = "goal" in node ? node.goal : undefined;
+  const functions = exits.map((edge) => exitFunction(program, edge, { collected, goal, reserved }));
 
   if (isStage(node)) {
     const { tools = [], media } = settingsAt(program, node.id, agent);
@@ -122,7 +134,7 @@ function buildFunctions(program: Program, node: Node, agent: string | undefined)
         parameters: parametersOf(collected),
       });
     }
-    functions.push(...richMessageFunction(program, media, collectOf(node)));
+    functions.push(...richMessageFunction(program, media, collectOf(node), exits.length > 0));
   }
 
   const taken = new Set<string>();
@@ -141,6 +153,14 @@ export function functionsAt(scene: Pick<Scene, "program" | "state" | "thread">):
   if (node.type === "end") return [];
   const key = `functions of ${JSON.stringify([node.id, state.agent])}`;
   return derive(program, key, () => buildFunctions(program, node, state.agent));
+}
+
+/** Stored turns, traces and recorded tests may call an unnamed exit by its prefixed name. */
+export function functionNamed(functions: readonly Offered[], name: string): Offered | undefined {
+  return (
+    functions.find((each) => each.name === name) ??
+    functions.find((each) => each.kind === "exit" && !each.edge.name && prefixedName(each.name) === name)
+  );
 }
 
 /** One visitor message enters each node by `when` at most once. */

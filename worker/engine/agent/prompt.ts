@@ -31,12 +31,11 @@ function routing(functions: readonly Offered[], node: StageNode): string | undef
     offered.kind === "exit" ? `- ${offered.condition}: call ${offered.name}` : [],
   );
   if (cases.length === 0) return undefined;
+  const others = functions.flatMap(({ kind, name }) => (kind === "exit" ? [] : name));
   return [
-    "Other steps handle these cases. When one applies, respond with its function call: " +
-      "don't deal with it yourself or turn it down.",
+    `You route this conversation. In these cases, respond with one function call${node.silentExit ? " and no text" : ""}:`,
     ...cases,
-    ...(node.silentExit ? ["Write no text when you call such a function."] : []),
-    "In any other case, reply to the visitor.",
+    `In any other case, reply in plain text or call ${others.join(" or ")}.`,
   ].join("\n");
 }
 

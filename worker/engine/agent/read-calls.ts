@@ -4,7 +4,7 @@ import type { FunctionCall } from "../model.ts";
 import { currentNode, type Run, trace } from "../run.ts";
 import type { Slot, Task } from "../state.ts";
 import { pick, writeAll } from "../variables.ts";
-import { CALLEE, collectOf, functionsAt, isOpen } from "./functions.ts";
+import { CALLEE, collectOf, functionNamed, functionsAt, isOpen } from "./functions.ts";
 import { withoutNotes } from "./notes.ts";
 import { readRichMessage } from "./rich.ts";
 
@@ -33,7 +33,7 @@ export function readCalls(run: Run, calls: readonly FunctionCall[], mayLoad: (ur
 
   function read(call: FunctionCall, index: number): Partial<Slot> | string {
     if (index >= MAX_CALLS) return `A reply may make ${MAX_CALLS} calls at most.`;
-    const offered = functions.find(({ name }) => name === call.name);
+    const offered = functionNamed(functions, call.name);
     if (!offered) return `There is no function named "${call.name}".`;
     const args = parseArguments(call.arguments);
     if (!args) return "The arguments are not a valid JSON object.";

@@ -25,11 +25,15 @@ const CARD = objectOf(
   "title",
 );
 
-/** The one function with which the model sends anything but text, cut down to the agent's `media`. */
+/**
+ * The one function with which the model sends anything but text, cut down to the agent's `media`.
+ * Beside exits it also takes text alone, or a small model that has begun a call could only leave.
+ */
 export function richMessageFunction(
   { flow }: Program,
   media: readonly string[] = MESSAGE_KINDS,
   collect: string[],
+  hasExits: boolean,
 ): Offered[] {
   const saved = media.filter((name) => own(flow.messages, name) !== undefined);
   const files = MEDIA_TYPES.filter((type) => media.includes(type));
@@ -46,9 +50,12 @@ export function richMessageFunction(
     ...(types.length > 0 && { attachment: objectOf(attachment, "type") }),
     ...(saved.length > 0 && { use: { ...string, enum: saved, description: "A saved message to send" } }),
   };
-  if (Object.keys(properties).length === 0) return [];
-  const description =
-    "Reply with buttons or an attachment. For plain text, just write it. Use only URLs that you were given.";
+  const isRich = Object.keys(properties).length > 0;
+  if (!isRich && !hasExits) return [];
+  const purpose = hasExits
+    ? `Reply to the visitor when no other function fits${isRich ? ", with buttons or an attachment if they help" : ""}.`
+    : "Reply with buttons or an attachment. For plain text, just write it.";
+  const description = isRich ? `${purpose} Use only URLs that you were given.` : purpose;
   const parameters = { type: "object", properties: { text: string, ...properties } };
   return [{ kind: "message", media, name: "send_message", description, parameters }];
 }

@@ -2,7 +2,7 @@ import type { ScriptedReply } from "../../../shared/flow/tests.ts";
 import { END_CALL } from "../../../shared/flow/tool.ts";
 import { isObject, type JsonObject } from "../../../shared/json.ts";
 import type { TraceEntry } from "../../../shared/trace.ts";
-import { CALLEE, functionsAt } from "../../engine/agent/functions.ts";
+import { CALLEE, functionNamed, functionsAt } from "../../engine/agent/functions.ts";
 import { parseArguments } from "../../engine/agent/read-calls.ts";
 import type { Program } from "../../engine/compile.ts";
 import { initialState } from "../../engine/start.ts";
@@ -29,7 +29,7 @@ export function replyOf(
     return {
       tool: name,
       args,
-      meaning: isObject(args) ? offered.find((each) => each.name === name) : undefined,
+      meaning: isObject(args) ? functionNamed(offered, name) : undefined,
     };
   });
 
