@@ -31,9 +31,10 @@ function routing(functions: readonly Offered[], node: StageNode): string | undef
     offered.kind === "exit" ? `- ${offered.condition}: call ${offered.name}` : [],
   );
   if (cases.length === 0) return undefined;
+  const unless = node.silentExit ? "" : ", unless you are told above what to say";
   const others = functions.flatMap(({ kind, name }) => (kind === "exit" ? [] : name));
   return [
-    `You route this conversation. In these cases, respond with one function call${node.silentExit ? " and no text" : ""}:`,
+    `You route this conversation. In these cases, respond with one function call and no text${unless}:`,
     ...cases,
     `In any other case, reply in plain text or call ${others.join(" or ")}.`,
   ].join("\n");
