@@ -119,6 +119,13 @@ describe("what the model sends", () => {
     expect([chat.tap("B", "B it is."), chat.requests.length]).toEqual([["B it is."], 2]);
   });
 
+  test.for([{}, { type: "image", url: "" }, { type: "cards", cards: [] }])(
+    "an attachment of %j is none",
+    (attachment) => {
+      expect(begin().say("Hi", send({ text: "Hello.", attachment }))).toEqual(["Hello."]);
+    },
+  );
+
   test("only the kinds and saved messages in media", () => {
     const chat = begin({ media: ["hours"] });
     expect(chat.say("Hi", send({ quickReplies: ["A"] }), send({ use: "hours" }))).toEqual(["9 to 5."]);

@@ -60,10 +60,14 @@ export function richMessageFunction(
   return [{ kind: "message", media, name: "send_message", description, parameters }];
 }
 
+/** A form alone needs no more than its type. */
+const isBare = ({ type, ...content }: JsonObject) => type !== "form" && Object.keys(content).length === 0;
+
 /** Models fill unused fields with null or nothing, and give a button a label alone. */
 function tidy(args: JsonObject): unknown {
   return JSON.parse(JSON.stringify(args), (key, value: unknown) => {
     if (value === null || value === "") return undefined;
+    if (key === "attachment" && isObject(value) && isBare(value)) return undefined;
     if (!Array.isArray(value)) return value;
     if (key !== "buttons") return value.length > 0 ? value : undefined;
     return value
