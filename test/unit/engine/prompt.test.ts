@@ -74,7 +74,7 @@ describe("values", () => {
     expect(chat.requests[2].messages.slice(0, 2)).toEqual(chat.requests[1].messages.slice(0, 2));
     expect(chat.requests[0].system).toContain(instructions);
     expect(chat.requests[1].messages.at(-1).text).toBe(
-      '<context>\nname: "Sam"\nsystem.time: "12:10"\nuser.id: unset\n</context>\n\nTwo',
+      '<context>\nname: "Sam"\nsystem.time: "12:10"\nuser.id: null\n</context>\n\nTwo',
     );
   });
 

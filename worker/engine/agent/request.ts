@@ -29,10 +29,10 @@ export function knowledgeQuery(
 
 function contextBlock(scene: Scene, paths: string[], passages: readonly Passage[]): string {
   const lookup = lookupIn(scene);
-  const values = paths.map((path) => {
-    const value = lookup(path);
-    return `${path}: ${value === undefined ? "unset" : cutToBytes(JSON.stringify(value), LIMITS.toolResultForModelBytes)}`;
-  });
+  // A model may copy what stands for a missing value into its arguments, where null is passed over.
+  const values = paths.map(
+    (path) => `${path}: ${cutToBytes(JSON.stringify(lookup(path) ?? null), LIMITS.toolResultForModelBytes)}`,
+  );
   const sources = passages.map(({ title, document, text }) => `\nFrom "${title ?? document}":\n${text}`);
   const lines = [...values, ...sources];
   return lines.length > 0 ? `<context>\n${defused(lines.join("\n"))}\n</context>` : "";
