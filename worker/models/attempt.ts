@@ -5,6 +5,7 @@ import { chatReader } from "./chat/reader.ts";
 import { chatBody } from "./chat/request.ts";
 import { readEvents } from "./events.ts";
 import { asModelError, ModelError } from "./failure.ts";
+import { post } from "./post.ts";
 import type { ApiName } from "./providers.ts";
 import { checkForcing, isTextAfterCalls } from "./quirks.ts";
 import { Reply } from "./reply.ts";
@@ -66,9 +67,7 @@ export function attempt(
 
   async function stream(): Promise<void> {
     const sent = api.body(request, target);
-    const response = await target.provider.client
-      .post(api.path, { body: sent, stream: true, signal: connection.signal })
-      .asResponse();
+    const response = await post(target.provider, api.path, sent, connection.signal);
     if (!response.body) return;
     body = new BodyReader(response.body);
     if (isSettled) return body.cancel();

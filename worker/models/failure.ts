@@ -77,7 +77,7 @@ export function asModelError(error: unknown): ModelError {
   return failure;
 }
 
-function retryAfterMs(headers: Headers | undefined): number | undefined {
+export function retryAfterMs(headers: Headers | undefined): number | undefined {
   const milliseconds = Number(headers?.get("retry-after-ms") || NaN);
   if (milliseconds >= 0) return milliseconds;
   const after = headers?.get("retry-after");

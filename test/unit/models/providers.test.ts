@@ -83,3 +83,14 @@ test("a client is kept until its settings change", () => {
   expect(client({})).toBe(client({}));
   expect(client({ OPENAI_API_KEY: "new" })).not.toBe(client({}));
 });
+
+test.for([
+  ["", "The provider answered 404."],
+  ["Not Found", "Not Found"],
+  ['{"detail":"No such route"}', "No such route"],
+  ['{"object":"error","message":"No such model"}', "No such model"],
+])("a refusal with the body %j is told as %j", async ([body, words]) => {
+  model.queue(() => new Response(body, { status: 404 }));
+  const { error } = await runCall(createModelPort(SETTINGS));
+  expect(error).toEqual({ code: "bad_request", status: 404, message: expect.stringContaining(words) });
+});
