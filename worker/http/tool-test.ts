@@ -34,7 +34,7 @@ export const toolTestRoutes: Route[] = [
         profile: isObject(profile) ? profile : {},
       };
       const now = Date.now();
-      const trial = new Trial(program, { ports: createPorts(env, { flow: id }), origin, now });
+      const trial = new Trial(program, { ports: createPorts(env, { flow: id, version: 0 }), origin, now });
       accepted(await trial.send({ type: "start", variables, only: { tool: name, args: body.params } }));
 
       const { request, result, error } = known(

@@ -111,7 +111,7 @@ export class Conversation extends DurableObject<Env> {
   }
 
   override fetch(request: Request): Response {
-    return this.#sockets.accept(JSON.parse(request.headers.get(CALLER_HEADER) ?? "") as Caller);
+    return this.#visitors.accept(JSON.parse(request.headers.get(CALLER_HEADER) ?? "") as Caller);
   }
 
   override webSocketMessage(socket: WebSocket, data: string | ArrayBuffer): Promise<void> {

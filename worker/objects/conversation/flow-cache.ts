@@ -62,3 +62,20 @@ export async function recentlyPublished(env: Env, flowId: string): Promise<Relea
   }
   return cached.release;
 }
+
+/** Longer than a client takes to say hello, and too short for one to hold on to a flow's old rules. */
+const READ_AHEAD_MS = 2_000;
+
+export type ReadRelease = () => Promise<Release | undefined>;
+
+/** Starts to read the published flow while a new socket's `hello` is on its way. */
+export function readAhead(env: Env, flowId: string): ReadRelease {
+  const read = () => readPublished(env, flowId);
+  const until = Date.now() + READ_AHEAD_MS;
+  // The wait lets the answer to the upgrade go out first.
+  const early = scheduler
+    .wait(0)
+    .then(read)
+    .catch(() => undefined);
+  return async () => (Date.now() < until && (await early)) || read();
+}

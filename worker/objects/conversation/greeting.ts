@@ -5,7 +5,7 @@ import type { ClientFrame, Refusal } from "../../../shared/protocol.ts";
 import type { Env } from "../../env.ts";
 import { isOriginAllowed, originRefusal } from "../../origins.ts";
 import { hashToken, isToken, newToken, verifyIdentity } from "./credentials.ts";
-import { readPublished } from "./flow-cache.ts";
+import { type ReadRelease, readPublished } from "./flow-cache.ts";
 import { type Lifecycle, NO_CONVERSATION, NO_FLOW } from "./lifecycle.ts";
 import { messageRate } from "./message-rate.ts";
 import type { Resident } from "./resident.ts";
@@ -34,9 +34,22 @@ export function checkAccess(
   };
 }
 
-async function begin(env: Env, lifecycle: Lifecycle, caller: Caller, hello: Hello, user?: JsonObject) {
+/** What a `hello` is answered from. */
+export interface Greeter {
+  env: Env;
+  lifecycle: Lifecycle;
+  /** Unset if the object has slept since the socket opened. */
+  readRelease?: ReadRelease;
+}
+
+async function begin(
+  { env, lifecycle, readRelease }: Greeter,
+  caller: Caller,
+  hello: Hello,
+  user?: JsonObject,
+) {
   const { flow, address } = caller;
-  const release = await readPublished(env, flow);
+  const release = await (readRelease ? readRelease() : readPublished(env, flow));
   if (!release) return NO_FLOW;
   const { version, access } = release;
   const refusal = checkAccess(access, caller, user !== undefined);
@@ -60,7 +73,7 @@ async function begin(env: Env, lifecycle: Lifecycle, caller: Caller, hello: Hell
 }
 
 /** Every wrong credential gets the answer that an unknown id gets. */
-async function resume(env: Env, lifecycle: Lifecycle, caller: Caller, hello: Hello, user?: JsonObject) {
+async function resume({ env, lifecycle }: Greeter, caller: Caller, hello: Hello, user?: JsonObject) {
   const resident = await lifecycle.wake();
   if (
     resident?.header.flow !== caller.flow ||
@@ -84,16 +97,9 @@ async function resume(env: Env, lifecycle: Lifecycle, caller: Caller, hello: Hel
 }
 
 /** Answers a socket's `hello` by starting or resuming the conversation. */
-export async function greet(
-  env: Env,
-  lifecycle: Lifecycle,
-  caller: Caller,
-  hello: Hello,
-): Promise<Greeting | Refusal> {
+export async function greet(greeter: Greeter, caller: Caller, hello: Hello): Promise<Greeting | Refusal> {
   const identity =
-    hello.identity === undefined ? { user: undefined } : await verifyIdentity(env, hello.identity);
+    hello.identity === undefined ? { user: undefined } : await verifyIdentity(greeter.env, hello.identity);
   if ("code" in identity) return identity;
-  return caller.resumes
-    ? resume(env, lifecycle, caller, hello, identity.user)
-    : begin(env, lifecycle, caller, hello, identity.user);
+  return (caller.resumes ? resume : begin)(greeter, caller, hello, identity.user);
 }

@@ -3,6 +3,7 @@ import { LIMITS } from "../../../shared/limits.ts";
 import type { ClientFrame, Refusal } from "../../../shared/protocol.ts";
 import { offersVoice } from "../../engine/voice/settings.ts";
 import type { Env } from "../../env.ts";
+import { readAhead, type ReadRelease } from "./flow-cache.ts";
 import { type FrameRefusal, readFrame } from "./frames.ts";
 import { checkAccess, greet } from "./greeting.ts";
 import type { Journal } from "./journal.ts";
@@ -27,6 +28,7 @@ export class Visitors {
   readonly #voice: VoiceSwitch;
   /** The `access` under which each socket was last let in. */
   readonly #admitted = new WeakMap<WebSocket, Access>();
+  #readRelease: ReadRelease | undefined;
 
   constructor(env: Env, lifecycle: Lifecycle, journal: Journal, sockets: Sockets, voice: VoiceSwitch) {
     this.#env = env;
@@ -34,6 +36,11 @@ export class Visitors {
     this.#journal = journal;
     this.#sockets = sockets;
     this.#voice = voice;
+  }
+
+  accept(caller: Caller): Response {
+    if (!caller.resumes) this.#readRelease = readAhead(this.#env, caller.flow);
+    return this.#sockets.accept(caller);
   }
 
   async receive(socket: WebSocket, data: string | ArrayBuffer): Promise<void> {
@@ -106,7 +113,9 @@ export class Visitors {
 
   async #hello(socket: WebSocket, caller: Caller, hello: FrameOf<"hello">): Promise<void> {
     if (socket.readyState !== WebSocket.OPEN) return;
-    const greeting = await greet(this.#env, this.#lifecycle, caller, hello);
+    const greeter = { env: this.#env, lifecycle: this.#lifecycle, readRelease: this.#readRelease };
+    this.#readRelease = undefined;
+    const greeting = await greet(greeter, caller, hello);
     if ("code" in greeting) return turnAway(socket, greeting);
 
     const { resident, token, visitor } = greeting;
