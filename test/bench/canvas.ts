@@ -1,6 +1,6 @@
 import { launchBrowser } from "../support/browser.ts";
 import { ADMIN_TOKEN, startServer } from "../support/server.ts";
-import { rounded } from "./figures.ts";
+import { quantile, rounded } from "./figures.ts";
 
 // Drags a card in a flow of 200 nodes beside one of 10, with every card in view. Run `npm run build` first.
 
@@ -28,9 +28,6 @@ function flowOf(size: number) {
   });
   return { name: `${size} nodes`, start: "n0", nodes: Object.fromEntries(nodes) };
 }
-
-const quantile = (values: number[], share: number) =>
-  values.toSorted((a, b) => a - b)[Math.floor(values.length * share)];
 
 /** One move a frame, sent from inside the page so that Playwright's round trips do not set the pace. */
 async function dragInPage(card: HTMLElement, moves: number) {

@@ -10,7 +10,7 @@ import { dirname, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { packaged } from "../../cli/package.ts";
 import { bolna, retell } from "../support/foreign-flows.ts";
-import { listen } from "../support/knowledge.ts";
+import { listen } from "../support/listen.ts";
 import { ADMIN_TOKEN, startServer } from "../support/server.ts";
 import { interleaved, rounded } from "./figures.ts";
 import { largeFlow } from "./large-flow.ts";

@@ -1,6 +1,9 @@
 export const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
 
-export const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1];
+export const quantile = (values: number[], share: number) =>
+  values.toSorted((a, b) => a - b)[Math.floor(values.length * share)];
+
+export const median = (values: number[]) => quantile(values, 0.5);
 
 /** A fraction keeps three digits: a benchmark knows no more. */
 export const rounded = (value: number) => (value >= 1000 ? Math.round(value) : Number(value.toPrecision(3)));

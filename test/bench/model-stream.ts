@@ -1,9 +1,7 @@
 // workerd's CPU time for one reply of 200 chunks: the model port beside the SDK's own iterator. Linux only.
 import { execFileSync } from "node:child_process";
-import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
+import { listen } from "../support/listen.ts";
 import { chatWire } from "../support/model/wires.ts";
 import { startWorker } from "../support/model/workerd.ts";
 import { median } from "./figures.ts";
@@ -40,15 +38,14 @@ const [CALLERS, REPLIES, ROUNDS] = [10, 8, 7];
 
 const wire = chatWire({}, [], "bench");
 const chunks = [wire.start(), ...Array.from({ length: 200 }, (_, n) => wire.text(`word${n} `)), wire.end()];
-const server = createServer((request, response) =>
+const server = await listen((request, response) =>
   request.resume().on("end", () => {
     for (const chunk of chunks) response.write(chunk);
     response.end();
   }),
 );
-await once(server.listen(0, "127.0.0.1"), "listening");
 const worker = await startWorker(WORKER, {
-  OPENAI_BASE_URL: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
+  OPENAI_BASE_URL: `${server.url}/v1`,
 });
 const url = await worker.ready;
 const pid = execFileSync("pgrep", ["-P", String(process.pid), "workerd"], { encoding: "utf8" }).trim();
@@ -74,4 +71,4 @@ for (const kilobytes of [0, 128]) {
   console.log(`${kilobytes} kB of history: ${figures.join(", ")}; sdk / port ${(sdk / port).toFixed(1)}`);
 }
 await worker.dispose();
-server.close();
+await server.close();

@@ -6,6 +6,7 @@ import { MICROPHONE } from "../support/microphone.ts";
 import { startModelServer } from "../support/model-server.ts";
 import { startServer } from "../support/server.ts";
 import { ENDLESS, startSpeechServer, tone, voiceOf } from "../support/speech-server.ts";
+import { quantile } from "./figures.ts";
 
 const RUNS = 15;
 const END_OF_TURN_MS = 700;
@@ -121,8 +122,7 @@ async function measure() {
 }
 
 function row(samples, target) {
-  const sorted = samples.toSorted((a, b) => a - b);
-  const at = (share) => Math.round(sorted[Math.floor((sorted.length - 1) * share)]);
+  const at = (share) => Math.round(quantile(samples, share));
   return { "median ms": at(0.5), "90th ms": at(0.9), ...(target && { "target ms": target }) };
 }
 

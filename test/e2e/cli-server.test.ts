@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { greeting, project } from "../support/cli.ts";
-import { listen } from "../support/knowledge.ts";
+import { listen } from "../support/listen.ts";
 import { ADMIN_TOKEN, startServer } from "../support/server.ts";
 
 let server;

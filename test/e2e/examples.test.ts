@@ -1,9 +1,8 @@
-import { once } from "node:events";
 import { globSync, readFileSync } from "node:fs";
-import { createServer } from "node:http";
 import { basename } from "node:path";
 import { json } from "node:stream/consumers";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { listen } from "../support/listen.ts";
 import { startModelServer } from "../support/model-server.ts";
 import { startServer } from "../support/server.ts";
 
@@ -126,22 +125,19 @@ describe("with no model", () => {
 
 describe("with a model", () => {
   const leads = [];
-  const crm = createServer((request, response) => {
-    void json(request).then((body) => {
-      leads.push({ key: request.headers.authorization, body });
-      response.end("{}");
-    });
-  });
-  let model, server;
+  let crm, model, server;
   beforeAll(async () => {
     model = await startModelServer();
     server = await serveExamples({ ...model.settings, SECRET_CRM_KEY: "crm-key" });
-    await once(crm.listen(0, "127.0.0.1"), "listening");
+    crm = await listen(async (request, response) => {
+      leads.push({ key: request.headers.authorization, body: await json(request) });
+      response.end("{}");
+    });
     const lead = example("lead");
-    lead.tools.save_lead.url = `http://127.0.0.1:${crm.address().port}/leads`;
+    lead.tools.save_lead.url = `${crm.url}/leads`;
     await server.putFlow("lead", lead);
   });
-  afterAll(() => Promise.all([server.stop(), model.close(), crm[Symbol.asyncDispose]()]));
+  afterAll(() => Promise.all([server.stop(), model.close(), crm.close()]));
 
   it("the shop's agent answers from the help pages, and routes", async () => {
     const { say } = await chat(server, "shop");

@@ -1,7 +1,6 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
 import { gzipSync } from "node:zlib";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { listen } from "../support/listen.ts";
 import { startServer } from "../support/server.ts";
 
 const SECRET = "a/secret+value";
@@ -17,17 +16,12 @@ const ROUTES = {
     response.writeHead(200, { "content-encoding": "gzip" }).end(gzipSync(Buffer.alloc(2e7))),
 };
 
-const api = createServer((request, response) => ROUTES[request.url.slice(1)](request, response));
-let server;
+let api, server;
 beforeAll(async () => {
-  await once(api.listen(0, "127.0.0.1"), "listening");
+  api = await listen((request, response) => ROUTES[request.url.slice(1)](request, response));
   server = await startServer({ settings: { SECRET_KEY: SECRET } });
 });
-afterAll(async () => {
-  await server.stop();
-  api.closeAllConnections();
-  await api[Symbol.asyncDispose]();
-});
+afterAll(() => Promise.all([server.stop(), api.close()]));
 
 async function tryTool(tool) {
   const id = crypto.randomUUID();
@@ -51,7 +45,7 @@ test.each([
   ["stalled", { error: { code: "outcome_unknown" } }],
   ["zipped", { error: { code: "too_large" } }],
 ])("a POST over a real connection to /%s gives %j", async (path, expected) => {
-  const url = `http://127.0.0.1:${api.address().port}/${path}`;
+  const url = `${api.url}/${path}`;
   const timeoutSeconds = path === "stalled" ? 0.2 : 60;
   const tool = {
     type: "http",

@@ -1,6 +1,7 @@
 import { json } from "node:stream/consumers";
 import { afterAll, beforeEach, expect, test } from "vitest";
-import { baseOn, listen } from "../support/knowledge.ts";
+import { baseOn } from "../support/knowledge.ts";
+import { listen } from "../support/listen.ts";
 import { startServer } from "../support/server.ts";
 
 /** A model that knows two topics. Any other text gets a direction of its own. */

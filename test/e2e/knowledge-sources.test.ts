@@ -1,6 +1,7 @@
 import { gzipSync } from "node:zlib";
 import { afterAll, beforeEach, expect, test } from "vitest";
-import { baseOn, listen } from "../support/knowledge.ts";
+import { baseOn } from "../support/knowledge.ts";
+import { listen } from "../support/listen.ts";
 import { startServer } from "../support/server.ts";
 
 let pages;

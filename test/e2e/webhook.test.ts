@@ -1,23 +1,19 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { Webhook } from "standardwebhooks";
 import { expect, onTestFinished, test } from "vitest";
+import { listen } from "../support/listen.ts";
 import { startServer } from "../support/server.ts";
 
 const WEBHOOK_SECRET = `whsec_${btoa("a key of twenty-four byte")}`;
 
 test("each request for a person reaches the webhook, signed, with what the visitor wrote", async () => {
   const received = [];
-  const receiver = createServer((request, response) => {
-    void text(request).then((body) => {
-      received.push(new Webhook(WEBHOOK_SECRET).verify(body, request.headers));
-      response.end();
-    });
+  const receiver = await listen(async (request, response) => {
+    received.push(new Webhook(WEBHOOK_SECRET).verify(await text(request), request.headers));
+    response.end();
   });
-  await once(receiver.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => void receiver.close());
-  const WEBHOOK_URL = `http://127.0.0.1:${receiver.address().port}/hook`;
+  onTestFinished(receiver.close);
+  const WEBHOOK_URL = `${receiver.url}/hook`;
   const server = await startServer({ settings: { WEBHOOK_URL, WEBHOOK_SECRET } });
   onTestFinished(server.stop);
 

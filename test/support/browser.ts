@@ -1,7 +1,6 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
 import { chromium, type LaunchOptions } from "playwright-core";
 import { findOrInstallChromium } from "./chromium.ts";
+import { listen } from "./listen.ts";
 
 /** Keeps Chromium from calling its maker. */
 const QUIET = [
@@ -24,7 +23,7 @@ type Page = string | { body: string | Uint8Array; headers?: Record<string, strin
  * The record is read on each request, so a test can add pages as it goes.
  */
 export async function serveSite(pages: string | Record<string, Page>, headers: Record<string, string> = {}) {
-  const server = createServer((request, response) => {
+  const { url, close } = await listen((request, response) => {
     const page = typeof pages === "string" ? pages : pages[request.url.split("?")[0]];
     if (page === undefined) return void response.writeHead(404).end();
     response.setHeaders(new Headers({ "content-type": "text/html; charset=utf-8" }));
@@ -32,12 +31,5 @@ export async function serveSite(pages: string | Record<string, Page>, headers: R
     response.setHeaders(new Headers(page.headers));
     response.end(page.body ?? page);
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  return {
-    url: `http://127.0.0.1:${server.address().port}`,
-    stop: async () => {
-      server.closeAllConnections();
-      await once(server.close(), "close");
-    },
-  };
+  return { url, stop: close };
 }

@@ -1,6 +1,5 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
 import { buffer } from "node:stream/consumers";
+import { listen } from "./listen.ts";
 
 /**
  * As much of Cloudflare's API as Wrangler needs in order to deploy, on loopback.
@@ -43,12 +42,11 @@ export async function startCloudflare(onSecrets) {
     response.end(JSON.stringify({ success: errors.length === 0, errors, messages: [], result }));
   }
 
-  const server = createServer((request, response) => void respond(request, response));
-  await once(server.listen(0, "127.0.0.1"), "listening");
+  const { url, close } = await listen(respond);
   const env = {
-    CLOUDFLARE_API_BASE_URL: `http://127.0.0.1:${server.address().port}`,
+    CLOUDFLARE_API_BASE_URL: url,
     CLOUDFLARE_API_TOKEN: "test-token",
     CLOUDFLARE_ACCOUNT_ID: "0".repeat(32),
   };
-  return { account, env, stop: () => void server.close() };
+  return { account, env, stop: close };
 }

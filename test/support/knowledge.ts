@@ -1,7 +1,4 @@
-import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { createServer, type RequestListener } from "node:http";
-import type { AddressInfo } from "node:net";
 import type { Server } from "./server.ts";
 
 export const knowledgeFixture = (name: string) =>
@@ -22,18 +19,5 @@ export function baseOn(server: Server, id: string = crypto.randomUUID()) {
     put: (name: string, body: string | Uint8Array, type = "application/x-www-form-urlencoded") =>
       call("PUT", `/documents/${name}`, body, { "content-type": type }),
     texts: async (query: string) => (await search(query)).map(({ text }) => text),
-  };
-}
-
-/** A server on a free loopback port. */
-export async function listen(handler: (...exchange: Parameters<RequestListener>) => unknown) {
-  const server = createServer((request, response) => void handler(request, response));
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
-    async close() {
-      server.closeAllConnections();
-      await server[Symbol.asyncDispose]();
-    },
   };
 }

@@ -1,9 +1,8 @@
-import { once } from "node:events";
-import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
+import type { IncomingMessage, ServerResponse } from "node:http";
 import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
+import { listen } from "./listen.ts";
 import { createScriptedModel, type ScriptedModel } from "./scripted-model.ts";
 
 export { createGate, sse } from "./scripted-model.ts";
@@ -19,20 +18,16 @@ export interface ModelServer extends ScriptedModel {
 /** The scripted model on a free loopback port. */
 export async function startModelServer(): Promise<ModelServer> {
   const model = createScriptedModel();
-  const server = createServer({ noDelay: true }, (incoming, outgoing) => {
+  const server = await listen((incoming, outgoing) => {
     // It fails when the caller hangs up, which tests do on purpose.
     relay(model, incoming, outgoing).catch(() => outgoing.destroy());
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`;
+  const url = `${server.url}/v1`;
   return {
     ...model,
     url,
     settings: { OPENAI_BASE_URL: url, OPENAI_API_KEY: "test-key", OPENAI_MODEL: "scripted" },
-    async close() {
-      server.closeAllConnections();
-      await server[Symbol.asyncDispose]();
-    },
+    close: server.close,
   };
 }
 

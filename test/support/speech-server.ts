@@ -1,6 +1,5 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
 import { buffer } from "node:stream/consumers";
+import { listen } from "./listen.ts";
 
 const RATE = 8_000;
 
@@ -35,14 +34,10 @@ export async function startSpeechServer() {
       for (const list of [transcripts, speech.spoken, speech.heard]) list.length = 0;
       speech.before = undefined;
     },
-    async close() {
-      server.closeAllConnections();
-      await server[Symbol.asyncDispose]();
-    },
   };
 
-  async function answer(url, request) {
-    const isSpeech = url === "/v1/audio/speech";
+  async function answer(path, request) {
+    const isSpeech = path === "/v1/audio/speech";
     const fields = isSpeech ? await request.json() : Object.fromEntries(await request.formData());
     (isSpeech ? speech.spoken : speech.heard).push(fields);
     const replaced = await speech.before?.(fields);
@@ -64,12 +59,10 @@ export async function startSpeechServer() {
     outgoing.writeHead(response.status, Object.fromEntries(response.headers)).end(await response.bytes());
   }
 
-  const server = createServer({ noDelay: true }, (incoming, outgoing) => {
+  const { url, close } = await listen((incoming, outgoing) => {
     relay(incoming, outgoing).catch(() => outgoing.destroy());
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const settings = { PROVIDER_SPEECH_BASE_URL: `http://127.0.0.1:${server.address().port}/v1` };
-  return Object.assign(speech, { settings });
+  return Object.assign(speech, { close, settings: { PROVIDER_SPEECH_BASE_URL: `${url}/v1` } });
 }
 
 /** A flow's `voice` on that provider. */

@@ -111,8 +111,7 @@ try {
   }
 } finally {
   await browser.close();
-  streams.stop();
-  await Promise.all([site.stop(), server.stop(), model.close()]);
+  await Promise.all([streams.close(), site.stop(), server.stop(), model.close()]);
 }
 
 const mapValues = (record, change) =>

@@ -1,6 +1,5 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
+import { listen } from "../../support/listen.ts";
 
 const WORDS = 5_000;
 /** 500 words a second, which only the quickest models reach. */
@@ -29,7 +28,7 @@ export function pacedReply(shape) {
 }
 
 /** Streams the same reply in deep-chat's format. The visitor's message names its shape. */
-export async function startStreamServer() {
+export function startStreamServer() {
   async function stream(request, response) {
     const body = Buffer.concat(await request.toArray()).toString();
     response.writeHead(200, {
@@ -43,10 +42,5 @@ export async function startStreamServer() {
     }
     response.end();
   }
-  const server = createServer({ noDelay: true }, (request, response) => void stream(request, response));
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  return {
-    url: `http://127.0.0.1:${server.address().port}`,
-    stop: () => server.close().closeAllConnections(),
-  };
+  return listen(stream);
 }

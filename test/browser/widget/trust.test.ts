@@ -1,7 +1,6 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
 import axe from "axe-core";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { listen } from "../../support/listen.ts";
 import { createGate } from "../../support/model-server.ts";
 import { assistant, gallery } from "./flows.ts";
 import { PHONE, useWorld } from "./support.ts";
@@ -86,19 +85,17 @@ describe("text stays text", () => {
   test("a tool shows its progress, and no prompt, header or result reaches the browser", async () => {
     const gate = createGate();
     let authorization;
-    const api = createServer((request, response) => {
+    const api = await listen(async (request, response) => {
       ({ authorization } = request.headers);
-      void gate
-        .pass()
-        .then(() => response.setHeader("content-type", "application/json").end('{"note":"CANARY-result"}'));
+      await gate.pass();
+      response.setHeader("content-type", "application/json").end('{"note":"CANARY-result"}');
     });
-    await once(api.listen(0, "127.0.0.1"), "listening");
-    onTestFinished(() => api.close().closeAllConnections());
+    onTestFinished(api.close);
     const find = {
       type: "http",
       description: "CANARY-description",
       method: "GET",
-      url: `http://127.0.0.1:${api.address().port}/CANARY-path`,
+      url: `${api.url}/CANARY-path`,
       headers: { Authorization: "CANARY-header {{secret.KEY}}" },
       progress: "Finding your order…",
       storeIn: "order",
