@@ -6,14 +6,15 @@ import { largeGraph, longConversation, longMessage } from "./turns/growth.ts";
 import { firstToken, memory, rows, throughput, upload } from "./turns/measures.ts";
 import { startModel } from "./turns/model.ts";
 
+// First token goes first: the others delete thousands of files, after which ext4 is slow to make a database.
 const QUICK = {
-  throughput: (model) => throughput(model, { rounds: 1, turns: 8, seconds: 6 }),
   firstToken: (model) => firstToken(model, { samples: 25 }),
+  throughput: (model) => throughput(model, { rounds: 1, turns: 8, seconds: 6 }),
   rows: (model) => rows(model, { conversations: 4, turns: 8 }),
 };
 const FULL = {
-  throughput: (model) => throughput(model, { rounds: 3, turns: 8, seconds: 10 }),
   firstToken: (model) => firstToken(model, { samples: 51, withSleep: true }),
+  throughput: (model) => throughput(model, { rounds: 3, turns: 8, seconds: 10 }),
   rows: (model) => rows(model, { conversations: 10, turns: 8, pacedTurns: 4 }),
   upload,
   memory: (model) => memory(model, { conversations: 1_000 }),
