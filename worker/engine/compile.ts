@@ -45,6 +45,10 @@ function compileGraph(nodes: Record<string, FlowNode | WorkflowNode>): Graph {
 }
 
 /** Indexes a flow that has passed the checker. */
+export function collectOf(node: Flow["nodes"][string] | Node): string[] {
+  return ("collect" in node && node.collect) || [];
+}
+
 export function compile(flow: Flow): Program {
   const tools = Object.entries(flow.tools ?? {});
   const variables = Object.entries(flow.variables ?? {});
@@ -60,9 +64,7 @@ export function compile(flow: Flow): Program {
     variables: new Map(variables),
     optionalVariables: new Set(namesOf((variable) => variable.required === false)),
     memoryVariables: namesOf((variable) => variable.scope === "memory"),
-    collectedVariables: [
-      ...new Set(Object.values(flow.nodes).flatMap((node) => ("collect" in node && node.collect) || [])),
-    ],
+    collectedVariables: [...new Set(Object.values(flow.nodes).flatMap(collectOf))],
     jumps: Object.entries(flow.nodes).flatMap(([to, { when, requires }]) =>
       when ? [{ to, when, requires, trigger: "when" as const }] : [],
     ),

@@ -72,12 +72,20 @@ export function asModelError(error: unknown): ModelError {
     return new ModelError("unreachable", `No connection: ${messageOf(error.cause ?? error)}`);
   }
   if (!(error instanceof APIError)) return new ModelError("bad_reply", messageOf(error));
-  const failure = providerError(error.error ?? error.message, error.status);
-  failure.retryAfterMs = retryAfterMs(error.headers);
+  return responseError(error.error ?? error.message, error);
+}
+
+/** A response with an error's status, and how long it asks the caller to wait. */
+export function responseError(
+  body: unknown,
+  { status, headers }: { status?: number; headers?: Headers },
+): ModelError {
+  const failure = providerError(body, status);
+  failure.retryAfterMs = retryAfterMs(headers);
   return failure;
 }
 
-export function retryAfterMs(headers: Headers | undefined): number | undefined {
+function retryAfterMs(headers: Headers | undefined): number | undefined {
   const milliseconds = Number(headers?.get("retry-after-ms") || NaN);
   if (milliseconds >= 0) return milliseconds;
   const after = headers?.get("retry-after");

@@ -1,5 +1,5 @@
 import { APIConnectionError } from "openai/core/error";
-import { providerError, retryAfterMs } from "./failure.ts";
+import { responseError } from "./failure.ts";
 import { jsonOrText } from "./json.ts";
 import type { Provider } from "./providers.ts";
 
@@ -28,8 +28,5 @@ export async function post(
   );
   if (response.ok) return response;
   const said = (await response.text().catch(() => "")).trim();
-  const { status } = response;
-  const error = providerError(said ? jsonOrText(said) : `The provider answered ${status}.`, status);
-  error.retryAfterMs = retryAfterMs(response.headers);
-  throw error;
+  throw responseError(said ? jsonOrText(said) : `The provider answered ${response.status}.`, response);
 }

@@ -16,13 +16,15 @@ import { outcomeOf } from "../knowledge/refusal.ts";
 import { createSearch } from "../knowledge/search/index.ts";
 import { openBase } from "../knowledge/store/base.ts";
 import { draftOf } from "../knowledge/store/documents.ts";
+import { createLine } from "../runtime/line.ts";
 import { ringBy } from "./alarms.ts";
 
 /** One knowledge base. It exists from its first document or source until it is deleted. */
 export class KnowledgeBase extends DurableObject<Env> {
   readonly #base = openBase(this.ctx.storage, this.env);
   readonly #search = createSearch(this.#base);
-  #changes: Promise<unknown> = Promise.resolve();
+  /** Changes apply in the order they came, and one file is parsed at a time. Searches do not queue. */
+  readonly #inTurn = createLine();
 
   async search(query: string, limit: number): Promise<Passage[]> {
     const passages = await this.#search(query, limit);
@@ -129,12 +131,5 @@ export class KnowledgeBase extends DurableObject<Env> {
   /** Comes before a base's first write, so that a crash cannot leave one that the list lacks. */
   async #enlist(base: string): Promise<void> {
     if (!this.#base.documents.totals()) await listKeeper(this.env).setListed(base, true);
-  }
-
-  /** Changes apply in the order they came, and one file is parsed at a time. Searches do not queue. */
-  #inTurn<T>(change: () => Promise<T>): Promise<T> {
-    const result = this.#changes.then(change);
-    this.#changes = result.catch(() => {});
-    return result;
   }
 }

@@ -8,6 +8,7 @@ import { hasPendingEffects } from "../engine/recovery.ts";
 import type { Effect, HistoryEntry, State } from "../engine/state.ts";
 import { step } from "../engine/step.ts";
 import { logError } from "../log.ts";
+import { createLine } from "./line.ts";
 import { type Delta, PartialReply } from "./partial-reply.ts";
 import { perform } from "./perform.ts";
 import type { MemoryPort, Ports } from "./ports.ts";
@@ -28,14 +29,8 @@ export interface Host {
 
 /** Two writes that are on their way together may arrive in either order, and leave the older value. */
 function oneAtATime(memory: MemoryPort): MemoryPort {
-  let last: Promise<unknown> = Promise.resolve();
-  return {
-    write(values) {
-      const written = last.then(() => memory.write(values));
-      last = written.catch(() => {});
-      return written;
-    },
-  };
+  const inOrder = createLine();
+  return { write: (values) => inOrder(() => memory.write(values)) };
 }
 
 /** Drives the engine: each event is stepped and committed, and only then do its effects run. */

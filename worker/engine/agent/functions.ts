@@ -2,10 +2,10 @@ import { BACK } from "../../../shared/flow/edge.ts";
 import { END_CALL } from "../../../shared/flow/tool.ts";
 import { needsArgument, type Parameter } from "../../../shared/flow/variable.ts";
 import type { JsonObject } from "../../../shared/json.ts";
-import { derive, type Exit, known, type Node, type Program, settingsAt } from "../compile.ts";
+import { collectOf, derive, type Exit, known, type Node, type Program, settingsAt } from "../compile.ts";
 import type { ModelFunction } from "../model.ts";
 import { currentNode, isStage, type Scene } from "../run.ts";
-import { richMessageFunction } from "./rich.ts";
+import { richMessageFunction, SEND_MESSAGE } from "./rich.ts";
 
 export type Meaning =
   | { kind: "tool" }
@@ -19,7 +19,10 @@ export type Offered = ModelFunction & Meaning;
 /** The argument with which the model names an entry of a transfer's directory. */
 export const CALLEE = "transfer_to";
 
-const OWN_NAMES = [END_CALL, "complete_goal", "go_back", "remember", "send_message"];
+const COMPLETE_GOAL = "complete_goal";
+const GO_BACK = "go_back";
+const REMEMBER = "remember";
+const OWN_NAMES = [END_CALL, COMPLETE_GOAL, GO_BACK, REMEMBER, SEND_MESSAGE];
 
 const JSON_TYPES = { text: "string", number: "number", boolean: "boolean", list: "array", object: "object" };
 const FORMAT_HINTS = {
@@ -49,10 +52,6 @@ function parametersOf(parameters: [string, Parameter][], required: string[] = []
   return { type: "object", properties, ...(required.length > 0 && { required }) };
 }
 
-export function collectOf(node: Node): string[] {
-  return ("collect" in node && node.collect) || [];
-}
-
 function toolFunction(program: Program, name: string): Offered {
   if (name === END_CALL) {
     const description = "Close the conversation once it is over. Say goodbye in the same reply.";
@@ -69,7 +68,7 @@ function toolFunction(program: Program, name: string): Offered {
  * function that replies, and a small model starts on one before it knows whether any fits.
  */
 function nameAfter(target: string, reserved: ReadonlySet<string | undefined>): string {
-  if (target === BACK) return "go_back";
+  if (target === BACK) return GO_BACK;
   return /^[a-z][\w-]{0,59}$/i.test(target) && !reserved.has(target) ? target : prefixedName(target);
 }
 
@@ -95,7 +94,7 @@ function exitFunction(program: Program, edge: Exit, { collected, goal, reserved 
   const condition = (edge.when?.replace(/\.$/, "") ?? "The goal of this step is complete") + given;
   if (edge.when === undefined) {
     const description = `Call this when the goal of this step is complete${goal ? `: ${goal}` : "."}${needs}`;
-    return { kind: "exit", edge, condition, name: "complete_goal", description, parameters };
+    return { kind: "exit", edge, condition, name: COMPLETE_GOAL, description, parameters };
   }
   return {
     kind: "exit",
@@ -129,7 +128,7 @@ function buildFunctions(program: Program, node: Node, agent: string | undefined)
       const description = "Store values that the visitor has given. Write your reply in the same response.";
       functions.push({
         kind: "remember",
-        name: "remember",
+        name: REMEMBER,
         description,
         parameters: parametersOf(collected),
       });

@@ -1,10 +1,10 @@
 import type { Assistant } from "../../../shared/flow/agent.ts";
 import type { StageNode } from "../../../shared/flow/node.ts";
 import { tokensIn } from "../../../shared/templates.ts";
-import { derive, type Node, type Program, settingsAt } from "../compile.ts";
+import { collectOf, derive, type Node, type Program, settingsAt } from "../compile.ts";
 import { currentNode, isStage, type Scene } from "../run.ts";
 import { estimateTokens } from "../size.ts";
-import { collectOf, functionsAt, type Offered } from "./functions.ts";
+import { functionsAt, type Offered } from "./functions.ts";
 
 /** What is fixed about every model call on one node. */
 export interface Prompt {

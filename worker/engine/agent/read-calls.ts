@@ -1,10 +1,11 @@
 import { isFilled } from "../../../shared/conditions.ts";
 import { isObject, type JsonObject } from "../../../shared/json.ts";
+import { collectOf } from "../compile.ts";
 import type { FunctionCall } from "../model.ts";
 import { currentNode, type Run, trace } from "../run.ts";
 import type { Slot, Task } from "../state.ts";
 import { pick, writeAll } from "../variables.ts";
-import { CALLEE, collectOf, functionNamed, functionsAt, isOpen } from "./functions.ts";
+import { CALLEE, functionNamed, functionsAt, isOpen } from "./functions.ts";
 import { withoutNotes } from "./notes.ts";
 import { readRichMessage } from "./rich.ts";
 

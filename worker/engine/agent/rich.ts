@@ -7,6 +7,8 @@ import type { Scene } from "../run.ts";
 import type { Task } from "../state.ts";
 import type { Offered } from "./functions.ts";
 
+export const SEND_MESSAGE = "send_message";
+
 const string = { type: "string" };
 const listOf = (items: JsonObject) => ({ type: "array", items });
 const objectOf = (properties: JsonObject, ...required: string[]) => ({
@@ -57,7 +59,7 @@ export function richMessageFunction(
     : "Reply with buttons or an attachment. For plain text, just write it.";
   const description = isRich ? `${purpose} Use only URLs that you were given.` : purpose;
   const parameters = { type: "object", properties: { text: string, ...properties } };
-  return [{ kind: "message", media, name: "send_message", description, parameters }];
+  return [{ kind: "message", media, name: SEND_MESSAGE, description, parameters }];
 }
 
 /** A form alone needs no more than its type. */

@@ -4,6 +4,7 @@ import type { Program } from "../../engine/compile.ts";
 import { initialState, type Origin } from "../../engine/start.ts";
 import { logError } from "../../log.ts";
 import type { Spending } from "../../runtime/budget.ts";
+import { createLine } from "../../runtime/line.ts";
 import { loadProgram } from "./flow-cache.ts";
 import type { Header } from "./journal.ts";
 import { createLedger, readMemory } from "./ports.ts";
@@ -40,21 +41,15 @@ const isPast = (time = Infinity) => time <= Date.now();
 
 /** Starts, wakes and erases the object's conversation, one caller at a time. */
 export class Lifecycle {
+  /** Handlers interleave at every `await`, so inputs would otherwise overtake one another. */
+  readonly inOrder = createLine();
   readonly #id: string;
   readonly #facilities: Facilities;
   #resident: Resident | undefined;
-  #line: Promise<unknown> = Promise.resolve();
 
   constructor(id: string, facilities: Facilities) {
     this.#id = id;
     this.#facilities = facilities;
-  }
-
-  /** Handlers interleave at every `await`, so inputs would otherwise overtake one another. */
-  inOrder<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.#line.then(work);
-    this.#line = result.catch(() => {});
-    return result;
   }
 
   async start(opening: Opening): Promise<Resident | Refusal> {
